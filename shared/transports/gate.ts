@@ -62,9 +62,9 @@ export function createGate(
 
   const isFull = (): boolean => !shedder.hasRoom(load());
 
-  function turnAway(): Promise<never> {
+  function turnAway({ address }: Arriving): Promise<never> {
     refusals.inc({ reason: 'overloaded' });
-    return shedder.refuse();
+    return shedder.refuse(address);
   }
 
   async function spend(key: string): Promise<void> {
@@ -100,7 +100,7 @@ export function createGate(
   }
 
   return async (request, serve) => {
-    if (isFull()) return turnAway();
+    if (isFull()) return turnAway(request);
     const call = request as Call;
     const start = performance.now();
     let outcome = 'ok';
@@ -109,7 +109,7 @@ export function createGate(
         call.span = span;
         await admit(call);
         await call.receive?.();
-        if (isFull()) await turnAway();
+        if (isFull()) await turnAway(call);
         serving++;
         return await serve(call).finally(() => serving--);
       } catch (err) {

@@ -1,19 +1,18 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import { Refusal } from '../identity/refusal.ts';
+import { createBrake } from './brake.ts';
 
 /** Those who are refused are asked back in turn, this far apart. */
 const RETURN_GAP_MS = 3;
 const MAX_RETRY_SECONDS = 30;
-/** With no time to spare, refusals go out at 2,000 a second after a burst of 10,000. */
-const REFUSAL_GAP_MS = 0.5;
-const BURST_MS = 10_000 * REFUSAL_GAP_MS;
-const MAX_HOLD_MS = 5000;
-/** Enough to keep a process busy. More only waits, and lives long enough to burden the garbage collector. */
-const BUSY_IN_FLIGHT = 256;
+const REMEMBERED_ADDRESSES = 20_000;
 /** An overload is over when nobody has been refused for this long. */
-const CALM_MS = 250;
+const CALM_MS = 1000;
+/** Enough to keep a process busy when nothing waits on a vendor. */
+const LEAST_IN_FLIGHT = 256;
+const CAP_STEP = 1.05;
 
-const BUSY_SHARE = 0.8;
+const BUSY_SHARE = 0.95;
 const SAMPLE_MS = 200;
 
 /** The function says whether the event loop has lately had no time to spare. */
@@ -31,12 +30,12 @@ export function watchEventLoop(): () => boolean {
 
 export interface Shedder {
   hasRoom(inFlight: number): boolean;
-  refuse(): Promise<never>;
+  refuse(address: string): Promise<never>;
 }
 
 /**
  * Turns away the requests for which there is no room. While it is the processor that runs short, it takes on less
- * at a time, and holds back the refusals of a flood that ignores Retry-After: a connection that waits sends nothing.
+ * at a time, and brakes the addresses that come back before their Retry-After is over.
  */
 export function createShedder(maxInFlight: number, isBusy: () => boolean): Shedder {
   // Made once: capturing a stack for each refusal would take time from the work that remains.
@@ -44,21 +43,34 @@ export function createShedder(maxInFlight: number, isBusy: () => boolean): Shedd
     { length: MAX_RETRY_SECONDS + 1 },
     (_, wait) => new Refusal('UNAVAILABLE', `The service is at capacity. Try again in ${wait} s.`, wait),
   );
-  let refusedAt = 0;
+  const dueBack = new LRUCache<string, number>({ max: REMEMBERED_ADDRESSES });
+  const brake = createBrake(isBusy);
+  let cap = maxInFlight;
+  let adjustedAt = 0;
   let lastReturn = 0;
-  let lastRefusal = 0;
+
+  /** Work that only waits for the processor adds no answers, and lives long enough to burden the garbage collector. */
+  function adjustCap(now: number): void {
+    if (now - adjustedAt < SAMPLE_MS) return;
+    adjustedAt = now;
+    const next = isBusy() ? cap / CAP_STEP : cap * CAP_STEP;
+    cap = Math.min(Math.max(next, LEAST_IN_FLIGHT), maxInFlight);
+  }
+
   return {
-    hasRoom: (inFlight) =>
-      inFlight < maxInFlight && (inFlight < BUSY_IN_FLIGHT || !isBusy() || Date.now() - refusedAt > CALM_MS),
-    async refuse() {
-      const now = (refusedAt = Date.now());
+    hasRoom(inFlight) {
+      if (cap < maxInFlight && Date.now() - adjustedAt > CALM_MS) cap = maxInFlight;
+      return inFlight < cap;
+    },
+    async refuse(address) {
+      const now = Date.now();
+      adjustCap(now);
       lastReturn = Math.min(Math.max(lastReturn, now) + RETURN_GAP_MS, now + MAX_RETRY_SECONDS * 1000);
-      const refusal = refusals[Math.ceil((lastReturn - now) / 1000)];
-      if (isBusy()) {
-        lastRefusal = Math.min(Math.max(lastRefusal, now - BURST_MS) + REFUSAL_GAP_MS, now + MAX_HOLD_MS);
-        if (lastRefusal > now) await sleep(Math.ceil(lastRefusal - now));
-      }
-      throw refusal;
+      const seconds = Math.ceil((lastReturn - now) / 1000);
+      const isEarly = now < (dueBack.get(address) ?? 0);
+      dueBack.set(address, now + seconds * 1000);
+      if (isEarly) await brake();
+      throw refusals[seconds];
     },
   };
 }

@@ -14,6 +14,8 @@ import { atRate, createAsker, fromClients, openConnections, rpcOf } from './load
 
 const MAX_IN_FLIGHT = 1024;
 const SLOW_MS = 1000;
+/** Twice the longest Retry-After, so that everyone who is refused comes back. */
+const OVERLOAD_SECONDS = 60;
 const STREAMS = 10_000;
 const TASKS = 1_000_000;
 /** Node sizes its heap by the memory that it sees, and on a large machine leaves hundreds of MiB uncollected. */
@@ -43,27 +45,47 @@ async function phase(title, seconds, offer) {
   return outcomes.answered.length / took;
 }
 
+const OFFERS = {
+  'clients that heed Retry-After': (crowd, _peak, ...how) => fromClients(crowd, ...how),
+  'arrivals at ten times the peak that heed nothing': (crowd, peak, ...how) =>
+    atRate(10 * peak, crowd, ...how),
+};
+
 /** Finds the peak with `clients`, and then offers ten times as much in two ways. */
 async function overloadWith(orders, clients) {
-  const crowd = await openConnections(orders, 10 * MAX_IN_FLIGHT);
-  const usual = (...how) => fromClients(crowd.slice(0, clients), ...how);
-  await phase('warming up', 5, usual);
-  const peak = await phase(`${clients} clients`, 10, usual);
-  for (const [title, offer] of [
-    [`${crowd.length} clients that heed Retry-After`, (...how) => fromClients(crowd, ...how)],
-    [
-      `${(10 * peak).toFixed(0)} arrivals a second that heed nothing`,
-      (...how) => atRate(10 * peak, crowd, ...how),
-    ],
-  ] as const) {
-    const kept = await phase(title, 20, offer);
-    const next = await phase(`${clients} clients, straight after`, 10, usual);
-    console.log(
-      `  kept ${((100 * kept) / peak).toFixed(0)}% of the peak, and then ${((100 * next) / peak).toFixed(0)}%`,
+  const regulars = await openConnections(orders, clients);
+  // They wait 0.1 s after a refusal, so that their rate is all that the service will give.
+  const usual = (title, seconds) =>
+    phase(title, seconds, (ask, goesOn) =>
+      fromClients(regulars, async (one) => Math.min(await ask(one), 0.1), goesOn),
     );
+  await usual('warming up', 20);
+  let before = await usual(`${clients} clients`, 15);
+  for (const [title, offer] of Object.entries(OFFERS)) {
+    const crowd = await openConnections(orders, 10 * MAX_IN_FLIGHT);
+    const others = await openConnections(orders, 50);
+    const [kept, , next] = await Promise.all([
+      phase(title, OVERLOAD_SECONDS, (...how) => offer(crowd, before, ...how)),
+      phase('other shoppers meanwhile', OVERLOAD_SECONDS, (...how) =>
+        atRate(20, others.map(fromNewAddresses), ...how),
+      ),
+      sleep(OVERLOAD_SECONDS * 1000).then(() => usual(`${clients} clients, straight after`, 15)),
+    ]);
+    for (const connection of [...crowd, ...others]) connection.close();
+    // A machine's speed drifts, so the peak is taken on both sides.
+    const later = await usual(`${clients} clients`, 15);
+    const share = (rate) => `${((200 * rate) / (before + later)).toFixed(0)}%`;
+    console.log(`  kept ${share(kept)} of the peak, and then ${share(next)}`);
+    before = later;
   }
-  for (const connection of crowd) connection.close();
+  for (const connection of regulars) connection.close();
 }
+
+let shoppers = 0;
+const fromNewAddresses = (connection) => ({
+  send: ({ headers, ...request }) =>
+    connection.send({ ...request, headers: `${headers}x-forwarded-for: 2001:db8::${++shoppers}\r\n` }),
+});
 
 async function overload([orders, shipping]) {
   console.log('With the processor as the limit');
@@ -151,7 +173,7 @@ const options = Object.fromEntries(Object.keys(MEASUREMENTS).map((name) => [name
 const chosen = Object.keys(parseArgs({ options }).values);
 if (chosen.length === 0) throw new Error('Name a measurement: --overload, --memory or --streams.');
 for (const name of chosen) {
-  const fleet = await startFleet(1, name === 'overload' ? {} : AS_IN_A_POD);
+  const fleet = await startFleet(1, name === 'overload' ? { TRUSTED_PROXY_HOPS: '1' } : AS_IN_A_POD);
   console.log(`${name}, from a load average of ${loadavg()[0].toFixed(1)}`);
   await MEASUREMENTS[name](fleet.replicas);
   console.log(`load average ${loadavg()[0].toFixed(1)}`);

@@ -2,53 +2,92 @@ import { jest } from '@jest/globals';
 import { createShedder, watchEventLoop } from '../../../shared/transports/shedding.ts';
 import { until } from '../../support/until.ts';
 
-const stopClock = () => jest.spyOn(Date, 'now').mockReturnValue(Date.now());
+describe('a shedder', () => {
+  let isBusy;
+  let shedder;
+  let refused;
+  beforeEach(() => {
+    jest.useFakeTimers();
+    shedder = createShedder(1024, () => isBusy);
+    refused = [];
+  });
+  afterEach(() => jest.useRealTimers());
 
-function flood(shedder, count) {
-  const refused = [];
-  const all = Array.from({ length: count }, () => shedder.refuse().catch((refusal) => refused.push(refusal)));
-  return { refused, all };
-}
+  /** Resolves to how many of them were refused at once. */
+  async function arrive(count, addressOf = () => 'flood') {
+    const before = refused.length;
+    for (let sent = 0; sent < count; sent++)
+      shedder.refuse(addressOf(sent)).catch((refusal) => refused.push(refusal));
+    await jest.advanceTimersByTimeAsync(0);
+    return refused.length - before;
+  }
 
-test('a busy process refuses a burst at once, and holds back what floods in after it', async () => {
-  using _clock = stopClock();
-  const { refused, all } = flood(
-    createShedder(1024, () => true),
-    10_200,
-  );
-  await all[9900];
-  expect(refused.length).toBeGreaterThan(9900);
-  expect(refused.length).toBeLessThan(10_100);
+  async function refusedWithin(ms) {
+    const before = refused.length;
+    await jest.advanceTimersByTimeAsync(ms);
+    return refused.length - before;
+  }
 
-  await Promise.all(all);
-  expect(refused[0]).toMatchObject({ status: 503, retryAfterSeconds: 1 });
-  expect(refused.at(-1)).toMatchObject({ status: 503, retryAfterSeconds: 30 });
-});
+  /** The first is not early, and then the burst is spent. */
+  const AT_ONCE = 10_002;
 
-test('a process with time to spare holds back no refusal', async () => {
-  using _clock = stopClock();
-  const { refused, all } = flood(
-    createShedder(1024, () => false),
-    20_000,
-  );
-  await all[0];
-  expect(refused).toHaveLength(20_000);
-});
+  test('asks the refused back in turn, within 30 s', async () => {
+    isBusy = false;
+    await arrive(20_000);
+    expect([0, 1000, 19_999].map((nth) => refused[nth].retryAfterSeconds)).toEqual([1, 4, 30]);
+    expect(refused[0].status).toBe(503);
+  });
 
-test('less is taken on only while the process is both busy and overloaded', async () => {
-  using clock = stopClock();
-  let isBusy = true;
-  const shedder = createShedder(1024, () => isBusy);
-  const room = () => [255, 256, 1023, 1024].map((inFlight) => shedder.hasRoom(inFlight));
-  expect(room()).toEqual([true, true, true, false]);
+  test('with time to spare holds back no refusal', async () => {
+    isBusy = false;
+    expect(await arrive(20_000)).toBe(20_000);
+  });
 
-  await shedder.refuse().catch(() => {});
-  expect(room()).toEqual([true, false, false, false]);
-  isBusy = false;
-  expect(room()).toEqual([true, true, true, false]);
-  isBusy = true;
-  clock.mockReturnValue(Date.now() + 251);
-  expect(room()).toEqual([true, true, true, false]);
+  test('when busy refuses a burst at once, and then 500 a second of an address that will not wait', async () => {
+    isBusy = true;
+    expect(await arrive(12_000)).toBe(AT_ONCE);
+    expect(await refusedWithin(1000)).toBe(500);
+  });
+
+  test('refuses at once, beside a flood, both newcomers and those who waited', async () => {
+    isBusy = true;
+    await arrive(1, () => 'patient');
+    await arrive(20_000);
+    await refusedWithin(1000);
+    expect(await arrive(1, () => 'patient')).toBe(1);
+    expect(await arrive(100, (nth) => `newcomer ${nth}`)).toBe(100);
+    expect(await arrive(1, () => 'patient')).toBe(0);
+  });
+
+  test('holds 15,000 at most, and lets them go within seconds once there is time to spare', async () => {
+    isBusy = true;
+    expect(await arrive(30_000)).toBe(15_000);
+    isBusy = false;
+    expect(await refusedWithin(4000)).toBe(15_000);
+    expect(jest.getTimerCount()).toBe(0);
+  });
+
+  describe('in an overload', () => {
+    const room = () => Array.from({ length: 2000 }).findIndex((_, inFlight) => !shedder.hasRoom(inFlight));
+    async function roomAfter(seconds, busy) {
+      isBusy = busy;
+      for (let turn = 0; turn < seconds * 10; turn++) await arrive(1).then(() => refusedWithin(100));
+      return room();
+    }
+
+    test('takes on less only while busy, so that waiting on a vendor keeps its room', async () => {
+      expect(await roomAfter(5, false)).toBe(1024);
+      expect(await roomAfter(1, true)).toBe(803);
+      expect(await roomAfter(10, true)).toBe(256);
+      expect(await roomAfter(6, false)).toBe(1024);
+    });
+
+    test('has all its room again a second after the last refusal', async () => {
+      expect(await roomAfter(10, true)).toBe(256);
+      await refusedWithin(1000);
+      expect(room()).toBe(1024);
+    });
+  });
 });
 
 test('the event loop counts as busy while it never rests, and no longer once it does', async () => {
