@@ -1,6 +1,6 @@
-/** With no time to spare, 500 pass in a second after a burst of 10,000. */
+/** After 25,000 in a row with no time to spare, 500 pass in a second. */
 const GAP_MS = 2;
-const BURST_MS = 10_000 * GAP_MS;
+const BURST_MS = 25_000 * GAP_MS;
 /** Bounds both the memory that they hold and their wait, which is then 30 s. Any more pass at once. */
 const MAX_HELD = 15_000;
 const TURN_MS = 20;
@@ -12,7 +12,7 @@ const TURN_MS = 20;
 export function createBrake(isBusy: () => boolean): () => Promise<void> | undefined {
   const held: (() => void)[] = [];
   let nextAt = 0;
-  /** Each turn with time to spare lets one more pass than the turn before. */
+  /** How many pass in a turn beyond the pace. It grows while there is time to spare. */
   let extra = 0;
 
   function takePlace(): boolean {
@@ -33,7 +33,8 @@ export function createBrake(isBusy: () => boolean): () => Promise<void> | undefi
   return () => {
     if (held.length >= MAX_HELD) return undefined;
     if (held.length === 0) {
-      if (!isBusy() || takePlace()) return undefined;
+      if (!isBusy()) nextAt = 0;
+      if (takePlace()) return undefined;
       setTimeout(release, TURN_MS);
     }
     return new Promise((pass) => held.push(pass));

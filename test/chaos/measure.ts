@@ -53,7 +53,7 @@ const OFFERS = {
 
 /** Finds the peak with `clients`, and then offers ten times as much in two ways. */
 async function overloadWith(orders, clients) {
-  const regulars = await openConnections(orders, clients);
+  const regulars = (await openConnections(orders, clients)).map(fromElsewhere);
   // They wait 0.1 s after a refusal, so that their rate is all that the service will give.
   const usual = (title, seconds) =>
     phase(title, seconds, (ask, goesOn) =>
@@ -67,7 +67,7 @@ async function overloadWith(orders, clients) {
     const [kept, , next] = await Promise.all([
       phase(title, OVERLOAD_SECONDS, (...how) => offer(crowd, before, ...how)),
       phase('other shoppers meanwhile', OVERLOAD_SECONDS, (...how) =>
-        atRate(20, others.map(fromNewAddresses), ...how),
+        atRate(20, others.map(fromElsewhere), ...how),
       ),
       sleep(OVERLOAD_SECONDS * 1000).then(() => usual(`${clients} clients, straight after`, 15)),
     ]);
@@ -82,7 +82,9 @@ async function overloadWith(orders, clients) {
 }
 
 let shoppers = 0;
-const fromNewAddresses = (connection) => ({
+/** The crowd has one address, and each request on this connection has another. */
+const fromElsewhere = (connection) => ({
+  ...connection,
   send: ({ headers, ...request }) =>
     connection.send({ ...request, headers: `${headers}x-forwarded-for: 2001:db8::${++shoppers}\r\n` }),
 });

@@ -29,7 +29,7 @@ describe('a shedder', () => {
   }
 
   /** The first is not early, and then the burst is spent. */
-  const AT_ONCE = 10_002;
+  const AT_ONCE = 25_002;
 
   test('asks the refused back in turn, within 30 s', async () => {
     isBusy = false;
@@ -40,19 +40,23 @@ describe('a shedder', () => {
 
   test('with time to spare holds back no refusal', async () => {
     isBusy = false;
-    expect(await arrive(20_000)).toBe(20_000);
+    expect(await arrive(30_000)).toBe(30_000);
+  });
+
+  test('holds back none when it is busy only now and then', async () => {
+    for (isBusy of [true, false, true]) expect(await arrive(20_000)).toBe(20_000);
   });
 
   test('when busy refuses a burst at once, and then 500 a second of an address that will not wait', async () => {
     isBusy = true;
-    expect(await arrive(12_000)).toBe(AT_ONCE);
+    expect(await arrive(27_000)).toBe(AT_ONCE);
     expect(await refusedWithin(1000)).toBe(500);
   });
 
   test('refuses at once, beside a flood, both newcomers and those who waited', async () => {
     isBusy = true;
     await arrive(1, () => 'patient');
-    await arrive(20_000);
+    await arrive(30_000);
     await refusedWithin(1000);
     expect(await arrive(1, () => 'patient')).toBe(1);
     expect(await arrive(100, (nth) => `newcomer ${nth}`)).toBe(100);
@@ -61,7 +65,7 @@ describe('a shedder', () => {
 
   test('holds 15,000 at most, and lets them go within seconds once there is time to spare', async () => {
     isBusy = true;
-    expect(await arrive(30_000)).toBe(15_000);
+    expect(await arrive(45_000)).toBe(30_000);
     isBusy = false;
     expect(await refusedWithin(4000)).toBe(15_000);
     expect(jest.getTimerCount()).toBe(0);
