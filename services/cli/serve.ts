@@ -31,8 +31,12 @@ export async function runUntilStopped(
   const started: Service[] = [];
   let stage: 'starting' | 'running' | 'stopping' = 'starting';
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
-    // As process 1 of a container we get no default handler, so this one also ends a slow start or stop.
-    process.on(signal, () => (stage === 'running' ? stopping.resolve() : process.exit(1)));
+    // As process 1 of a container we get no default handler, so this one also ends a slow start. Only Ctrl-C
+    // cuts a stop short: a SIGTERM to the process group comes twice, since make passes its own on.
+    process.on(signal, () => {
+      if (stage === 'running') stopping.resolve();
+      else if (stage === 'starting' || signal === 'SIGINT') process.exit(1);
+    });
   }
   const flushTraces = await startTracing(name, env);
   try {

@@ -90,7 +90,7 @@ describe.each(STORES)('a process that ends, on %s', (store) => {
   );
 
   alongside(
-    'SIGTERM fails readiness, serves through the delay, finishes what is in hand and ends the streams',
+    'SIGTERM, even twice, fails readiness, serves through the delay, finishes what is in hand and ends the streams',
     onDrill(store, async ({ spawn, world }) => {
       const agent = await spawn('a', { SHUTDOWN_DELAY_SECONDS: '3' });
       const asking = agent.staff.ask({ steps: ['hold drain'] });
@@ -100,6 +100,7 @@ describe.each(STORES)('a process that ends, on %s', (store) => {
 
       const stopped = agent.stop('SIGTERM');
       await until(async () => (await agent.probe('/readyz')) === 503);
+      void agent.stop('SIGTERM');
       expect((await agent.staff.ask({})).state).toBe('completed');
       await until(() =>
         agent.probe('/healthz').then(
@@ -112,6 +113,16 @@ describe.each(STORES)('a process that ends, on %s', (store) => {
       expect(await gistsOf(streaming)).toEqual(['working', 'Done.', 'completed']);
       expect(await gistsOf(watching)).toEqual(['working', 'working']);
       expect((await stopped).code).toBe(0);
+    }),
+  );
+
+  alongside(
+    'Ctrl-C cuts a stop short',
+    onDrill(store, async ({ spawn }) => {
+      const agent = await spawn('a', { SHUTDOWN_DELAY_SECONDS: '20' });
+      void agent.stop('SIGTERM');
+      await until(async () => (await agent.probe('/readyz')) === 503);
+      expect((await agent.stop('SIGINT')).code).toBe(1);
     }),
   );
 
