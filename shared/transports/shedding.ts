@@ -5,7 +5,7 @@ import { createBrake } from './brake.ts';
 /** Those who are refused are asked back in turn, this far apart. */
 const RETURN_GAP_MS = 3;
 const MAX_RETRY_SECONDS = 30;
-const REMEMBERED_ADDRESSES = 20_000;
+const REMEMBERED_ADDRESSES = 4096;
 /** An overload is over when nobody has been refused for this long. */
 const CALM_MS = 1000;
 /** Enough to keep a process busy when nothing waits on a vendor. */
