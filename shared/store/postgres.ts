@@ -6,6 +6,8 @@ import { OFTEN } from './batch-query.ts';
 import { type Dialect, StoreUnavailableError } from './dialect.ts';
 
 const TIMEOUT_MS = 5000;
+/** Follows a query's timeout, to hear the server's own, or a reply that came while this process was paused. */
+const GRACE_MS = 250;
 const POOL_SIZE = 5;
 const MAX_PREPARED = 300;
 /** A notification holds 8,000 bytes. */
@@ -124,9 +126,12 @@ function ask(
   timeoutMs?: number | false,
 ): Promise<pg.QueryResult> {
   return new Promise((resolve, reject) => {
-    const timer = timeoutMs && setTimeout(() => reject(new Error('Query read timeout')), timeoutMs);
+    let timer = timeoutMs ? setTimeout(startGrace, timeoutMs) : undefined;
+    function startGrace(): void {
+      timer = setTimeout(() => reject(new Error('Query read timeout')), GRACE_MS);
+    }
     client.query(query, (error, result) => {
-      clearTimeout(timer || undefined);
+      clearTimeout(timer);
       if (error) reject(error);
       else resolve(result);
     });

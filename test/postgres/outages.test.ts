@@ -112,6 +112,24 @@ alongside(
 );
 
 alongside(
+  'a process that was paused for longer than a query may take hears the reply that came meanwhile',
+  behindProxy(async ({ a, proxy, spawn, world }) => {
+    const paused = await spawn('paused', proxy.env);
+    const { id } = await a.staff.ask({});
+    await paused.staff.ask({ steps: ['hold pause'] }, AT_ONCE);
+    await world.reached('pause');
+    proxy.whenSent(new RegExp(`select "id", "owner", "task".*${id}`, 's'), () =>
+      paused.child.kill('SIGSTOP'),
+    );
+    const getting = paused.staff.get(id);
+    // A lease outlasts the timeout of a query.
+    await world.reached('pause', 2);
+    paused.child.kill('SIGCONT');
+    expect((await getting).state).toBe('completed');
+  }),
+);
+
+alongside(
   'a send that is waiting when the database goes gets its working task',
   behindProxy(async ({ a, proxy }) => {
     const asking = a.anonymous.ask({ steps: ['nap 3600000'] });

@@ -34,7 +34,8 @@ alongside(
     const { version } = await (await tasks()).read(id);
 
     a.child.kill('SIGCONT');
-    await until(() => a.metric('skill_duration_seconds_count', 'superseded'));
+    // Its run ends as superseded, or in an error if the pause caught it connecting to the database.
+    await until(() => a.metric('skill_duration_seconds_count'));
     expect((await (await tasks()).read(id)).version).toBe(version);
     world.release('act');
     expect(await gistsOf(events)).toEqual(['once. ', 'Done.', 'completed']);

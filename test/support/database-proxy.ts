@@ -6,7 +6,7 @@ export async function startDatabaseProxy(databaseUrl) {
   const target = new URL(databaseUrl);
   const links = new Set();
   let state = 'open';
-  let loseReplyTo;
+  let awaited;
 
   const server = createServer((near) => {
     if (state === 'cut') return void near.destroy();
@@ -19,7 +19,10 @@ export async function startDatabaseProxy(databaseUrl) {
       if (link.silent) return;
       link.sent = (link.sent + bytes.toString('latin1')).slice(-4096);
       link.listens ||= link.sent.includes('listen "');
-      if (loseReplyTo?.test(link.sent)) [link.doomed, loseReplyTo] = [true, undefined];
+      if (awaited?.pattern.test(link.sent)) {
+        awaited.act(link);
+        awaited = undefined;
+      }
       far.write(bytes);
     });
     far.on('data', (bytes) => (link.doomed ? link.end() : link.silent || near.write(bytes)));
@@ -27,6 +30,9 @@ export async function startDatabaseProxy(databaseUrl) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = new URL(databaseUrl);
   url.host = `127.0.0.1:${server.address().port}`;
+
+  /** Acts once, when a connection's last bytes match and before the server gets them. */
+  const whenSent = (pattern, act) => void (awaited = { pattern, act });
 
   function cut() {
     state = 'cut';
@@ -44,8 +50,9 @@ export async function startDatabaseProxy(databaseUrl) {
     restore: () => void (state = 'open'),
     /** The working connections that LISTEN. Set `silent` on one, or `end` it. */
     listeners: () => [...links].filter(({ listens, silent }) => listens && !silent),
-    /** The next time that a connection's last bytes match, the server gets them and the service never hears its reply. */
-    loseReplyTo: (pattern) => void (loseReplyTo = pattern),
+    whenSent,
+    /** The server gets these bytes, and the service never hears its reply. */
+    loseReplyTo: (pattern) => whenSent(pattern, (link) => (link.doomed = true)),
     close() {
       cut();
       server.close();
