@@ -12,6 +12,8 @@ export default {
   // The replica suites together would need more than PostgreSQL's default of 100 connections.
   maxWorkers: SUITE === 'postgres' ? 1 : 3,
   testTimeout: 120_000,
+  // A worker takes longer than the default half second to free its heap, which jest would report as a leak.
+  workerGracefulExitTimeout: 10_000,
   extensionsToTreatAsEsm: ['.ts'],
   transform: {
     '\\.ts$': ['@swc/jest', { jsc: { target: 'esnext', experimental: { keepImportAttributes: true } } }],
