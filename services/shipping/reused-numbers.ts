@@ -1,6 +1,6 @@
 import { instant } from '../../shared/commerce/parcel.ts';
 import { DAY_MS, type Found, HOUR_MS } from './carriers/carrier.ts';
-import type { Shipment } from './carriers/shipment.ts';
+import { NOT_SURE, type Shipment } from './carriers/shipment.ts';
 
 /** A time with no offset is read as UTC, and can be this far out. */
 const ZONE_ERROR_MS = 14 * HOUR_MS;
@@ -9,8 +9,6 @@ const SHIPS_WITHIN_MS = 45 * DAY_MS;
 const LONG_BEFORE_MS = 30 * DAY_MS;
 /** By then the carrier has forgotten the order's own parcel, so even a lone shipment may be a stranger's. */
 const LONG_AFTER_MS = 180 * DAY_MS;
-
-const NOT_SURE: Shipment = { status: 'unknown', problem: 'ambiguous' };
 
 /** Carriers reuse numbers. Picks the order's own shipment, and never guesses: the others are strangers'. */
 export function ownShipment(shipments: Found, placedAt?: string): Shipment {

@@ -8,6 +8,8 @@ const codes = {
 };
 const SERVICES = ['freight', 'express', 'parcel-de', 'parcel-nl', 'parcel-pl', 'dsc', 'dgf', 'ecommerce'];
 
+const PAGE = 5;
+
 const refuse = (status, title) => [status, { status, title, detail: title }];
 
 function shipmentOf(id, { code, scans, offset, due, service = 'express' }) {
@@ -29,7 +31,9 @@ function answer({ route, headers, query: { trackingNumber, service } }, dhl) {
     .find(trackingNumber)
     .map((each) => shipmentOf(trackingNumber, each))
     .filter((shipment) => !service || shipment.service === service);
-  return shipments.length > 0 ? [200, { shipments }] : refuse(404, 'No result found');
+  if (shipments.length === 0) return refuse(404, 'No result found');
+  const nextUrl = `/shipments?trackingNumber=${trackingNumber}&offset=${PAGE}&limit=${PAGE}`;
+  return [200, { shipments: shipments.slice(0, PAGE), ...(shipments.length > PAGE && { nextUrl }) }];
 }
 
 const env = (url) => ({ DHL_API_KEY: CLIENT.secret, DHL_API_URL: url, DHL_CALLS_PER_SECOND: '1000' });

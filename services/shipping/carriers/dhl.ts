@@ -6,12 +6,15 @@ import { type Reply, unexpected } from './http.ts';
 import {
   eventsOf,
   localTime,
+  NOT_SURE,
   phrase,
   type Shipment,
   statusTable,
   type Text,
   unlessMoved,
 } from './shipment.ts';
+
+const PAGE_SIZE = 5;
 
 const settings = Type.Object(
   {
@@ -70,6 +73,7 @@ interface Entry {
 
 interface Body {
   shipments?: Entry[];
+  nextUrl?: Text;
   status?: number;
 }
 
@@ -99,6 +103,8 @@ function shipmentOf({ status: latest = {}, events = [], ...entry }: Entry): Ship
 export function readDhl({ status, body }: Reply<Body>, key: string): Found {
   if (body.status === 400 || body.status === 404) return [];
   if (!body.shipments) throw unexpected(status);
+  // The order's shipment may be on a later page, and each page would cost a call of a small quota.
+  if (body.nextUrl && body.shipments.length >= PAGE_SIZE) return [NOT_SURE];
   // A number also finds shipments that have it as a reference, or as one of their pieces.
   const own = body.shipments.filter(({ id }) => String(id) === key);
   return (own.length > 0 ? own : body.shipments).map(shipmentOf);

@@ -13,6 +13,9 @@ export interface Shipment extends Omit<Tracking, 'trackingNumber' | 'source' | '
 /** The carrier has the parcel, or may, and will not tell us of it. Its own page may. */
 export const UNTRACKED: Shipment = { status: 'unknown', problem: 'no_carrier' };
 
+/** The number was reused, and any of its shipments may be a stranger's. */
+export const NOT_SURE: Shipment = { status: 'unknown', problem: 'ambiguous' };
+
 /** Carriers leave out, null or blank what they do not know. */
 export type Text = string | null | undefined;
 

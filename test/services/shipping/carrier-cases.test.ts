@@ -187,6 +187,21 @@ test("DHL: an Express parcel is not confused with another division's", async () 
   expect(await shipping.track({ trackingNumber, carrier: 'DHL' })).toMatchObject({ problem: 'ambiguous' });
 });
 
+test("DHL: a stranger's shipment is not shown when the order's may be on a later page", async () => {
+  const { dhl, shipping } = await setUp('dhl');
+  const old = Array.from({ length: 4 }, () => ({ date: day(-80) }));
+  function track(...shipments) {
+    const trackingNumber = newNumber();
+    dhl.ship(trackingNumber, ...old, ...shipments);
+    return shipping.track({ trackingNumber, carrier: 'DHL', placedAt: day(-2) });
+  }
+  expect(await track({})).toMatchObject({ status: 'in_transit' });
+  expect(await track({ status: 'delivered', date: day(-20) }, {})).toMatchObject({
+    status: 'unknown',
+    problem: 'ambiguous',
+  });
+});
+
 test('EasyPost stands in for a carrier that is not set up, and says when it knows none', async () => {
   const { easypost, ups, shipping } = await setUp('easypost', 'ups');
   const trackingNumber = newNumber();
