@@ -51,16 +51,17 @@ export class Leases {
     return this.#change(ids, { due_at: Date.now() + LEASE_MS });
   }
 
-  /** Lets any replica take these up at once. */
-  giveBack(ids: string[]): Promise<void> {
-    return this.#change(ids, { runner: GIVEN_BACK, due_at: Date.now() });
+  /** Lets any replica take these up at once, unless they have moved past `lastVersion`. */
+  giveBack(ids: string[], lastVersion?: number): Promise<void> {
+    return this.#change(ids, { runner: GIVEN_BACK, due_at: Date.now() }, lastVersion);
   }
 
   /** A row that is being written is passed over: that write settles its lease. */
-  async #change(ids: string[], lease: Updateable<TaskRow>): Promise<void> {
+  async #change(ids: string[], lease: Updateable<TaskRow>, lastVersion?: number): Promise<void> {
     if (ids.length === 0) return;
     const { db, database } = this.#store;
-    const held = db.selectFrom('tasks').select('id').where('id', 'in', ids).where('runner', '=', this.holder);
+    let held = db.selectFrom('tasks').select('id').where('id', 'in', ids).where('runner', '=', this.holder);
+    if (lastVersion !== undefined) held = held.where('version', '<=', lastVersion);
     await db.updateTable('tasks').set(lease).where('id', 'in', held.modifyEnd(database.skipLocked)).execute();
   }
 }

@@ -18,6 +18,8 @@ const RECOVER_MS = 1000;
 /** Waits that are over leave room for shoppers: no more than this many run at once. */
 const MAX_WAITED = 32;
 const MAX_CRASHES = 5;
+/** Each question of an outage is cut off too. Beyond this many, a lease is left to lapse. */
+const MAX_CUT_OFF = 2000;
 
 /** Runs skills, holds their leases, and takes up tasks that are due: waits that are over, and work whose process died. */
 export class Runner {
@@ -28,8 +30,8 @@ export class Runner {
   /** Not a Set: V8 chains a churning Set's old tables together, which keeps every finished request alive until a full collection. */
   #runs: Run[] = [];
   #claimed: Record<Due, number> = { waited: 0, dropped: 0, suspect: 0 };
-  /** Stored tasks whose run ended for want of the database. */
-  #cutOff = new Set<string>();
+  /** Tasks whose run ended for want of the database, each with the last version that it knew. */
+  #cutOff: { taskId: string; version: number }[] = [];
   #draining = false;
   #durations;
   #recoveries;
@@ -126,7 +128,8 @@ export class Runner {
 
   /** Nobody knows whether a write that was cut off went in, so the task goes on from whatever the store holds. */
   async #settleUnwritten({ taskId, record: { version }, isStored }: Run, err: unknown): Promise<void> {
-    if (err instanceof StoreUnavailableError && isStored) this.#cutOff.add(taskId);
+    if (err instanceof StoreUnavailableError && isStored && this.#cutOff.length < MAX_CUT_OFF)
+      this.#cutOff.push({ taskId, version });
     if (err instanceof StoreUnavailableError || version === 0) throw err;
     // The database refuses this very change, and would refuse it on every run.
     this.#log.error({ err, taskId }, 'a task could not be stored and has failed');
@@ -135,10 +138,14 @@ export class Runner {
   }
 
   async #giveBackCutOff(): Promise<void> {
-    const ids = [...this.#cutOff];
-    const running = new Set(this.#held(ids).map(({ taskId }) => taskId));
-    await this.#leases.giveBack(ids.filter((id) => !running.has(id)));
-    for (const id of ids) this.#cutOff.delete(id);
+    const count = this.#cutOff.length;
+    for (const [version, runs] of Map.groupBy(this.#cutOff, (run) => run.version)) {
+      const running = new Set(this.#held().map(({ taskId }) => taskId));
+      const ids = runs.map(({ taskId }) => taskId).filter((id) => !running.has(id));
+      // The write that was cut off may have gone in. Any later version is the lease of a run that began meanwhile.
+      await this.#leases.giveBack(ids, version + 1);
+    }
+    this.#cutOff.splice(0, count);
   }
 
   async #outcomeOf(run: Run): Promise<Outcome> {

@@ -100,13 +100,39 @@ alongside(
 );
 
 alongside(
+  "giving back the lease of a commit whose reply was lost does not touch the task's next run",
+  behindProxy(async ({ a, proxy, world, tasks }) => {
+    const { id } = await a.staff.ask({ steps: ['hold lost', 'wait 3600000 news', 'hold next'] }, AT_ONCE);
+    const store = await tasks();
+    const givingBack = Promise.withResolvers();
+    let running;
+    void proxy.whenSent(/pg_notify.*commit/s, (link) => {
+      link.doomed = true;
+      const givenBack = proxy.whenSent(/set "runner" = \$1, "due_at" = \$2 where/, async () => {
+        await store.wake('news');
+        await world.reached('next');
+        running = await store.read(id);
+      });
+      givingBack.resolve(givenBack);
+    });
+    world.release('lost');
+    await givingBack.promise;
+    expect(await store.read(id)).toMatchObject({ runner: running.runner, version: running.version });
+    world.release('next');
+    await whenIn('completed', a.staff, id);
+    expect(world.visitors('next')).toEqual(['a']);
+  }),
+);
+
+alongside(
   'a saved step whose reply is lost gives a retryable error, and the retry gets the one task',
-  behindProxy(async ({ a, proxy, world }) => {
+  behindProxy(async ({ a, proxy, world, tasks }) => {
     const send = () =>
       a.staff.ask({ steps: ['save', 'call first', 'save', 'call second'] }, { messageId: 'm' });
     proxy.loseReplyTo(/insert into "tasks".*commit/s);
     await expect(send()).rejects.toMatchObject(RETRYABLE);
-    expect((await send()).state).toBe('completed');
+    const { id, state } = await send();
+    expect([state, (await (await tasks()).read(id)).crashes]).toEqual(['completed', 0]);
     expect([world.visitors('first'), world.visitors('second')]).toEqual([['a'], ['a']]);
   }),
 );
@@ -118,7 +144,7 @@ alongside(
     const { id } = await a.staff.ask({});
     await paused.staff.ask({ steps: ['hold pause'] }, AT_ONCE);
     await world.reached('pause');
-    proxy.whenSent(new RegExp(`select "id", "owner", "task".*${id}`, 's'), () =>
+    void proxy.whenSent(new RegExp(`select "id", "owner", "task".*${id}`, 's'), () =>
       paused.child.kill('SIGSTOP'),
     );
     const getting = paused.staff.get(id);

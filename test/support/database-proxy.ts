@@ -15,13 +15,15 @@ export async function startDatabaseProxy(databaseUrl) {
     links.add(link);
     for (const end of [near, far])
       end.on('error', () => {}).on('close', () => links.delete(link) && link.end());
-    near.on('data', (bytes) => {
+    near.on('data', async (bytes) => {
       if (link.silent) return;
       link.sent = (link.sent + bytes.toString('latin1')).slice(-4096);
       link.listens ||= link.sent.includes('listen "');
       if (awaited?.pattern.test(link.sent)) {
-        awaited.act(link);
+        const { act, replied } = awaited;
         awaited = undefined;
+        await act(link);
+        far.once('data', replied);
       }
       far.write(bytes);
     });
@@ -31,8 +33,8 @@ export async function startDatabaseProxy(databaseUrl) {
   const url = new URL(databaseUrl);
   url.host = `127.0.0.1:${server.address().port}`;
 
-  /** Acts once, when a connection's last bytes match and before the server gets them. */
-  const whenSent = (pattern, act) => void (awaited = { pattern, act });
+  /** The next time that a connection's last bytes match, they wait for `act`. Resolves at the server's reply. */
+  const whenSent = (pattern, act) => new Promise((replied) => (awaited = { pattern, act, replied }));
 
   function cut() {
     state = 'cut';
@@ -52,7 +54,7 @@ export async function startDatabaseProxy(databaseUrl) {
     listeners: () => [...links].filter(({ listens, silent }) => listens && !silent),
     whenSent,
     /** The server gets these bytes, and the service never hears its reply. */
-    loseReplyTo: (pattern) => whenSent(pattern, (link) => (link.doomed = true)),
+    loseReplyTo: (pattern) => void whenSent(pattern, (link) => (link.doomed = true)),
     close() {
       cut();
       server.close();
