@@ -124,7 +124,10 @@ async function openShop(
     payments,
     assess: createAssess(track, payments),
     cancellations: records,
-    startCancellation: createProcedure({ records, source, payments, audit, helpDesk, askShop }, platform),
+    startCancellation: createProcedure(
+      { records, source, track, payments, audit, helpDesk, askShop },
+      platform,
+    ),
     helpDesk,
   };
 }

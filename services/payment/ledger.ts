@@ -113,7 +113,9 @@ export function reportOn(
     return { status, currency, refund: 'unknown', problem: 'shared_payment', refundAllowed };
   }
 
-  const facts = { status, currency, ...state, refunded: refunds && amountIn(ledger, 'succeeded') };
+  const failures =
+    state.refund === 'failed' ? refunds?.filter((one) => one.status === 'failed').length : undefined;
+  const facts = { status, currency, ...state, failures, refunded: refunds && amountIn(ledger, 'succeeded') };
   if (disputed || ['pending', 'owed', 'sent'].includes(state.refund))
     return { ...facts, refundAllowed: 'no' };
   if (arriving) return { ...facts, refundAllowed: 'unknown' };

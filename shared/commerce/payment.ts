@@ -54,6 +54,7 @@ export const PaymentReport = Type.Object({
   refundAmount: Type.Optional(Amount),
   refunded: Type.Optional(Amount),
   refundable: Type.Optional(Amount),
+  failures: Type.Optional(Type.Integer({ description: 'With the refund `failed`, how many have failed.' })),
   refundAllowed: Type.Enum(['yes', 'no', 'unknown']),
   problem: Type.Optional(Type.Enum(['unavailable', 'shared_payment'])),
 });

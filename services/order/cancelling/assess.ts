@@ -50,7 +50,7 @@ export function judge(order: Order, parcels: Tracking[], payment: PaymentReport 
   if (order.status === 'cancelled') return no('already_cancelled');
   if (stateOf(order, parcels) === 'delivered') return no('delivered');
   if (parcels.some(({ status }) => status === 'in_transit')) return no('in_transit');
-  if (order.status === 'shipped' || order.status === 'delivered' || parcels.some(hasLeft))
+  if (order.status === 'shipped' || order.status === 'delivered' || anyHasLeft(order, parcels))
     return no('shipped');
   if (payment?.refundAllowed === 'no') return no('refund_not_allowed');
   if (order.status === undefined) return unknown('order_unknown');
@@ -63,7 +63,11 @@ export function judge(order: Order, parcels: Tracking[], payment: PaymentReport 
   };
 }
 
-const isSurelyStillHere = ({ status, problem }: Tracking): boolean =>
+/** By the word of the shop or of a carrier. */
+export const anyHasLeft = (order: Order, parcels: Tracking[]): boolean =>
+  [...(order.parcels ?? []), ...parcels].some(hasLeft);
+
+export const isSurelyStillHere = ({ status, problem }: Tracking): boolean =>
   !problem && (status === 'label_created' || status === 'cancelled');
 
 export function describeAssessment(

@@ -1,6 +1,7 @@
 import type { Exchange } from '../../../shared/agent/skill.ts';
 import { isZero } from '../../../shared/commerce/money.ts';
 import type { Order } from '../../../shared/commerce/order.ts';
+import type { TrackOrder } from '../parcels.ts';
 import type { Payments } from '../payments.ts';
 import { stillWaiting } from '../sources/shop-facts.ts';
 import type { OrderSource } from '../sources/source.ts';
@@ -8,6 +9,7 @@ import { orderWithId } from '../sources/sources.ts';
 import { type Actor, type Audit, NOBODY } from '../support/audit.ts';
 import type { HelpDesk, Reason } from '../support/help-desk.ts';
 import { isAccepted, type TellShop } from '../support/shop-webhook.ts';
+import { anyHasLeft, isSurelyStillHere } from './assess.ts';
 import { nextLook, refundNow } from './follow-refund.ts';
 import type { Cancellation, CancellationRecords, CancelResult, RefundOutcome } from './records.ts';
 
@@ -37,6 +39,7 @@ const requestOf = ({ request }: Cancellation) => JSON.parse(request ?? '{}') as 
 export interface Parts {
   records: CancellationRecords;
   source: OrderSource;
+  track: TrackOrder;
   payments: Payments;
   audit: Audit;
   helpDesk: HelpDesk;
@@ -44,14 +47,24 @@ export interface Parts {
   askShop?: TellShop;
 }
 
+/** By a later try, what the carriers said after the yes may be hours old. */
+async function hasLeftSince(track: TrackOrder, order: Order): Promise<boolean> {
+  const parcels = await track(order, {}, { fresh: true });
+  if (anyHasLeft(order, parcels)) return true;
+  if (parcels.every(isSurelyStillHere)) return false;
+  throw new Error('A carrier does not say whether its parcel has left');
+}
+
 async function cancel(
-  { source, askShop }: Parts,
+  { source, track, askShop }: Parts,
   row: Cancellation,
   order: Order | undefined,
 ): Promise<CancelResult> {
-  if (order?.status === 'cancelled') return 'cancelled';
+  // The book needs our own mark too, or a later import could reopen the order.
+  if (order?.status === 'cancelled') return askShop ? source.cancel(order) : 'cancelled';
   if (!order || row.tries > MAX_TRIES) return 'unconfirmed';
   if (!stillWaiting(order, { ...order, parcels: requestOf(row).parcels })) return 'refused';
+  if (row.tries > 1 && (await hasLeftSince(track, order))) return 'refused';
   if (askShop) {
     const status = await askShop(`cancel-${row.refund_key}`, {
       type: 'order.cancelled',
@@ -79,6 +92,12 @@ async function refund(
   return due ? (await (source.refund ?? payments.refund)(order, due, refund_key)).status : 'owed';
 }
 
+/** Staff may have sent a part of it themselves, and must not be asked for that part again. */
+async function missingOf({ payments }: Parts, row: Cancellation, order?: Order): Promise<string | null> {
+  const report = order && (await payments.status(order, {}, row.refund_key));
+  return (report?.refund === 'failed' && report.refundAmount) || row.amount;
+}
+
 /**
  * Takes the step in hand: cancel at the source, then refund. Each may be repeated, and its result, audit entry
  * and hand-off share one commit, so a crash anywhere leads to the same end. The second step comes due again,
@@ -92,6 +111,7 @@ export async function takeStep(parts: Parts, row: Cancellation): Promise<Cancell
     row.tries > MAX_TRIES ? undefined : Promise.reject(error),
   );
   const outcome = await (step === 'cancel' ? cancel : refund)(parts, row, order);
+  const due = outcome === 'failed' ? await missingOf(parts, row, order) : row.amount;
   const next =
     outcome === 'cancelled'
       ? { tries: 1 }
@@ -108,6 +128,6 @@ export async function takeStep(parts: Parts, row: Cancellation): Promise<Cancell
     const reason = FOR_A_PERSON[step][outcome];
     const known = order ?? { id: order_id, items: [], currency: currency ?? undefined };
     if (reason)
-      await helpDesk.handOff({ reason, about, by, order: known, amount, conversation }, transaction);
+      await helpDesk.handOff({ reason, about, by, order: known, amount: due, conversation }, transaction);
   });
 }

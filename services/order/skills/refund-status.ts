@@ -43,16 +43,17 @@ export const refundStatus = ({ findOrder, payments, cancellations, helpDesk }: S
       }
 
       const report = withWhatIsOwed(payment, cancellation);
-      const { refund, refundAmount, refunded, currency, source, problem } = report;
+      const { refund, refundAmount, refunded, currency, source, problem, failures = 1 } = report;
       const sentences = [describeRefund(report, words)];
       if (problem === 'unavailable') sentences.push(words.refund.fromShop);
       if (problem === 'shared_payment') sentences.push(words.refund.sharedPayment, helpDesk.contact(words));
       if (refund === 'failed') {
-        const about = cancellation?.refund_key ?? `${order.id} ${refundAmount}`;
+        const matter = cancellation?.refund_key ?? `${order.id} ${refundAmount}`;
         await turn.save(turn.saved);
         await helpDesk.handOff({
           reason: 'refund_failed',
-          about,
+          // One that staff sent again, and that failed again, is a new matter.
+          about: failures > 1 ? `${matter} ${failures}` : matter,
           by: actorOf(turn.caller),
           order,
           amount: refundAmount,

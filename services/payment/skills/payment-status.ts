@@ -25,6 +25,10 @@ const entryOf = ({ refund_key, amount, status }: RefundRecord): Entry => ({
   status: status === 'sent' ? 'succeeded' : status === 'started' ? 'owed' : status,
 });
 
+/** A refund also counts as sent when staff were quicker. Theirs may fail, and the provider lists them all. */
+const isListed = ({ status, reference }: RefundRecord, { payment }: PaymentFacts): boolean =>
+  status === 'sent' && reference === payment?.reference;
+
 function describe({
   orderId,
   status,
@@ -55,7 +59,9 @@ export const paymentStatus = (providerOf: ProviderOf, records: RefundRecords) =>
         read(facts, providerOf),
         refundKey ? records.find(refundKey) : undefined,
       ]);
-      const known = record?.order_id === orderId ? withOurs(ledger, entryOf(record)) : ledger;
+      const addsToIt =
+        record?.order_id === orderId && !(origin.source === 'provider' && isListed(record, facts));
+      const known = addsToIt ? withOurs(ledger, entryOf(record)) : ledger;
       const data: PaymentReport = {
         orderId,
         ...reportOn(known, facts),

@@ -128,6 +128,33 @@ describe.each(STORES)('a confirmed cancellation on %s', (store) => {
     expect(shop.refunded(order.id)).toEqual(refunds);
   });
 
+  test.each([
+    ['its carrier now has', 'in_transit', undefined, 'refused', []],
+    ['the shop now calls gone', 'label_created', 'in_transit', 'refused', []],
+    ['its carrier can no longer place', 'no such code', undefined, 'unconfirmed', []],
+    ['is still at the shop', 'label_created', undefined, 'cancelled', [3910]],
+  ])('a later try asks again about a parcel that %s', async (_, atCarrier, atShop, outcome, refunds) => {
+    const parcel = shop.parcel('label_created');
+    const order = await shop.place({ parcels: [parcel] });
+    shop.desk.intercept = async ({ type }) => {
+      if (type !== 'order.cancelled') return 204;
+      shop.ups.ship(parcel.trackingNumber, { status: atCarrier });
+      await shop.put({ ...order, parcels: [{ ...parcel, status: atShop }] });
+      await shop.sql(`update cancellations set tries = 7 where order_id = '${order.id}'`);
+      shop.desk.intercept = undefined;
+      return 503;
+    };
+    const task = await confirm(order, NO_WAIT);
+    const { data } = await until(async () => {
+      await shop.sql(
+        `update cancellations set due_at = 1 where order_id = '${order.id}' and claim = '' and cancel is null`,
+      );
+      const now = await ada.get(task.id);
+      return now.state !== 'working' && now;
+    });
+    expect([data.outcome, shop.refunded(order.id)]).toEqual([outcome, refunds]);
+  });
+
   test('a retry that hangs holds up no other', async () => {
     const [slow, quick] = [await shop.place(), await shop.place()];
     const released = Promise.withResolvers();
@@ -197,16 +224,33 @@ describe.each(STORES)('a confirmed cancellation on %s', (store) => {
     expect((await confirm(order)).data).toMatchObject({ outcome: 'cancelled', refund: 'none' });
   });
 
-  test('a later import does not reopen it, and one that shows it shipped raises a hand-off', async () => {
+  test("a failed refund's hand-off leaves out what staff have sent meanwhile", async () => {
     const order = await shop.place();
-    await confirm(order);
-    for (const status of ['open', 'shipped']) {
-      await shop.put({ ...order, status });
-      expect((await askAbout(ada, 'order-status', order)).data.order.status).toBe('cancelled');
-    }
-    await shop.handedOver(order.id, 'cancelled_order_shipped');
-    expect(shop.refunded(order.id)).toEqual([3910]);
+    shop.desk.intercept = ({ type }) => {
+      if (type === 'order.cancelled') shop.staffRefund(order, 1000);
+    };
+    expect((await confirm(order)).data.refund).toBe('failed');
+    expect(await shop.handedOver(order.id, 'refund_failed')).toMatchObject({ amount: '29.10' });
   });
+
+  test.each([
+    ['agreed', false],
+    ['cancelled it and then failed to reply', true],
+  ])(
+    'if the shop %s, no import reopens it, and one that shows it shipped is handed over',
+    async (_, fails) => {
+      const order = await shop.place();
+      shop.desk.intercept = async ({ type }) =>
+        fails && type === 'order.cancelled' && (await shop.put({ ...order, status: 'cancelled' })) && 503;
+      await confirm(order);
+      for (const status of ['open', 'shipped']) {
+        await shop.put({ ...order, status });
+        expect((await askAbout(ada, 'order-status', order)).data.order.status).toBe('cancelled');
+      }
+      await shop.handedOver(order.id, 'cancelled_order_shipped');
+      expect(shop.refunded(order.id)).toEqual([3910]);
+    },
+  );
 });
 
 test("a partly paid Shopify order's refund is the one that Shopify made", async () => {

@@ -7,7 +7,7 @@ const HOUR_MS = 3_600_000;
 describe.each(STORES)("a cancellation's refund on %s", (store) => {
   let shop;
   beforeAll(async () => (shop = await startRealShop({ store })));
-  afterEach(() => (shop.stripe.outage = undefined));
+  afterEach(() => (shop.stripe.outage = shop.desk.intercept = undefined));
   afterAll(() => shop.stop());
 
   /** A cancelled order, with its refund as Stripe holds it. */
@@ -48,6 +48,29 @@ describe.each(STORES)("a cancellation's refund on %s", (store) => {
     expect(shop.refunded(order.id)).toEqual([3910]);
   });
 
+  test('that staff send again and that fails again reaches a person again', async () => {
+    const { order, refund } = await cancelled('succeeded');
+    refund.status = 'failed';
+    await look(order);
+    shop.staffRefund(order, 3910).status = 'failed';
+    for (let asked = 0; asked < 2; asked++) await askAbout(shop.staff, 'refund-status', order);
+    expect(await handOffs(order)).toEqual(['handoff refund_failed', 'handoff refund_failed']);
+  });
+
+  test('that staff were quicker to send is followed like our own', async () => {
+    const order = await shop.place();
+    let theirs;
+    shop.desk.intercept = ({ type }) => {
+      if (type === 'order.cancelled') theirs = shop.staffRefund(order, 3910);
+    };
+    await cancelled('succeeded', order);
+    expect([await look(order), shop.refunded(order.id)]).toEqual([24, []]);
+    theirs.status = 'failed';
+    await look(order);
+    expect((await askAbout(shop.staff, 'refund-status', order)).data.refund).toBe('failed');
+    expect(await handOffs(order)).toEqual(['handoff refund_failed']);
+  });
+
   test('that goes through is recorded as sent, and left alone after 45 days', async () => {
     const { order, refund } = await cancelled('pending');
     refund.status = 'succeeded';
@@ -66,8 +89,7 @@ describe.each(STORES)("a cancellation's refund on %s", (store) => {
     const placed = await shop.place();
     shop.stripe.seed({ ...placed, total: '100.00' });
     const { order, refund } = await cancelled('pending', placed);
-    const byStaff = { ...refund, id: 're_staff', status: 'succeeded', metadata: {} };
-    shop.stripe.payments.get(order.payment.reference).refunds.push(byStaff);
+    shop.staffRefund(order, 3910);
     expect(await look(order)).toBe(1);
     refund.status = 'failed';
     await look(order);

@@ -88,6 +88,12 @@ export async function startRealShop({ store = 'sqlite', env = {} } = {}) {
     /** The amounts that Stripe was made to refund for an order, in cents. */
     refunded: (orderId) =>
       stripe.refunds.filter(({ metadata }) => metadata.order_id === orderId).map(({ amount }) => amount),
+    /** A refund of so many cents that staff make in Stripe itself. */
+    staffRefund({ payment }, amount) {
+      const refund = { id: `re_staff${++count}`, amount, currency: 'eur', status: 'succeeded', metadata: {} };
+      stripe.payments.get(payment.reference).refunds.push(refund);
+      return refund;
+    },
     handedOver: (orderId, reason) =>
       until(() => desk.about(orderId).find((event) => event.reason === reason)),
     async stop() {

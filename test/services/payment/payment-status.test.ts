@@ -30,6 +30,7 @@ test('the shop says refunded and Stripe says failed: the refund failed', async (
     status: 'paid',
     currency: 'EUR',
     refund: 'failed',
+    failures: 1,
     refundAmount: '39.00',
     refunded: '0',
     refundable: '39.00',
