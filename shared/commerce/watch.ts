@@ -1,7 +1,10 @@
 import type { Language } from '../language/languages.ts';
 import { instant, type Tracking } from './parcel.ts';
 
+const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
+const LOOK_MS = 15 * MINUTE_MS;
+const DEMO_LOOK_MS = 5000;
 const WATCH_DAYS = 60;
 const STALL_DAYS = 5;
 
@@ -12,6 +15,8 @@ export interface Watch {
   seen: string;
   movedAt: number;
   stalled: boolean;
+  /** Since when a carrier has not answered. */
+  blindSince?: number;
 }
 
 export interface Look {
@@ -46,12 +51,9 @@ export function lookAt(
   const movedAt = last && !moved ? last.movedAt : Math.min(now, lastScan(parcels) || now);
   const idleDays = Math.floor((now - movedAt) / DAY_MS);
   const stalled = blind ? (last?.stalled ?? false) : parcels.some(isFollowed) && idleDays >= STALL_DAYS;
-  const watch = { startedAt: last?.startedAt ?? now, seen, movedAt, stalled };
-  // The carrier's breaker and budget keep the quicker looks of an outage from reaching it.
-  const look = {
-    watch,
-    nextLook: now + (parcels.some(({ source }) => source === 'demo') ? 5000 : (blind ? 1 : 15) * 60_000),
-  };
+  const blindSince = blind ? (last?.blindSince ?? now) : undefined;
+  const watch = { startedAt: last?.startedAt ?? now, seen, movedAt, stalled, blindSince };
+  const look = { watch, nextLook: now + restMs(parcels, watch, now) };
 
   if (parcels.length > 0 && parcels.every(hasArrived)) return { ...look, verdict: 'over' };
   if (hasRunOut(watch, now)) return { ...look, verdict: 'over', remark: words.watch.timeUp(WATCH_DAYS) };
@@ -61,6 +63,12 @@ export function lookAt(
     verdict: moved || stalled !== last?.stalled ? 'news' : 'quiet',
     remark: remarks.join(' ') || undefined,
   };
+}
+
+/** An outage may be short, so the next look comes soon. Each look also asks the shop, so the rests then double. */
+function restMs(parcels: Tracking[], { blindSince }: Watch, now: number): number {
+  if (parcels.some(({ source }) => source === 'demo')) return DEMO_LOOK_MS;
+  return blindSince === undefined ? LOOK_MS : Math.min(Math.max(now - blindSince, MINUTE_MS), LOOK_MS);
 }
 
 function lastScan(parcels: Tracking[]): number {

@@ -17,7 +17,7 @@ export interface BatchOptions<Item> {
  * Nothing waits for a timer: a batch is whatever arrived during this turn of the event loop or the last trip.
  */
 export function batched<Item, Result>(
-  run: (items: Item[]) => Promise<Result[]>,
+  run: (items: Item[]) => Promise<(Result | Promise<Result>)[]>,
   { max = 64, key }: BatchOptions<Item> = {},
 ): (item: Item) => Promise<Result> {
   let queue: Waiting<Item, Result>[] = [];

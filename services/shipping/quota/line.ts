@@ -5,7 +5,7 @@ import { batched } from '../../../shared/store/batch.ts';
 import type { Log } from '../../../shared/telemetry/log.ts';
 import { secondsSince } from '../../../shared/telemetry/metrics.ts';
 import { inSpan, SpanKind } from '../../../shared/telemetry/tracing.ts';
-import type { Carrier, Connection, Found, Wanted } from '../carriers/carrier.ts';
+import type { Carrier, Connection, Found, Quota, Wanted } from '../carriers/carrier.ts';
 import { CarrierError } from '../carriers/http.ts';
 import type { Budget } from './budget.ts';
 
@@ -13,7 +13,6 @@ const FAILURES_TO_BREAK = 5;
 const BREAK_MS = 30_000;
 /** After the budget or the breaker says no, the next questions are spared the database writes of asking. */
 const REST_MS = 1000;
-/** Thrown, since the breaker would count a call that was never made as one that succeeded. */
 const NO_TURN = new Error('The budget has no turn for this call.');
 
 export interface Lookup extends Wanted {
@@ -38,12 +37,21 @@ export interface LineOptions extends Pick<Line, 'carrier' | 'connection' | 'budg
   calls: Histogram<'carrier' | 'outcome'>;
 }
 
+/** Failed calls count too, so breaks double until the trials of two replicas spend no faster than the budget's period passes. */
+const breakMs = (failures: number, { calls, periodMs }: Quota): number =>
+  Math.max(BREAK_MS, Math.min(BREAK_MS * 2 ** (failures - FAILURES_TO_BREAK), (2 * periodMs) / calls));
+
 export async function openLine(options: LineOptions): Promise<Line> {
   const { carrier, connection, budget, timeoutMs, watchShare, log, calls } = options;
-  const { circuitBreaker, ConsecutiveBreaker, handleWhen, isBrokenCircuitError } = await import('cockatiel');
+  const { circuitBreaker, DelegateBackoff, handleWhen, isBrokenCircuitError } = await import('cockatiel');
+  let failures = 0;
   const breaker = circuitBreaker(
     handleWhen((error) => error instanceof CarrierError && error.reason !== 'throttled'),
-    { breaker: new ConsecutiveBreaker(FAILURES_TO_BREAK), halfOpenAfter: BREAK_MS },
+    {
+      // To cockatiel a trial that got no turn is a success. Only an answer ends a run of failures.
+      breaker: { state: undefined, success() {}, failure: () => ++failures >= FAILURES_TO_BREAK },
+      halfOpenAfter: new DelegateBackoff(() => breakMs(failures, connection.quota)),
+    },
   );
   const restUntil = new Map<boolean, number>();
   const span = { kind: SpanKind.CLIENT, attributes: { 'peer.service': carrier.id } };
@@ -69,7 +77,9 @@ export async function openLine(options: LineOptions): Promise<Line> {
     const waitMs = await (watching ? budget.spend(watchShare, 0) : budget.spend(1, timeoutMs * 0.75));
     if (waitMs === undefined) throw NO_TURN;
     if (waitMs > 0) await sleep(waitMs);
-    return call(work);
+    const result = await call(work);
+    failures = 0;
+    return result;
   }
 
   async function guarded<Result>(watching: boolean, work: (signal: AbortSignal) => Promise<Result>) {
@@ -92,10 +102,13 @@ export async function openLine(options: LineOptions): Promise<Line> {
       : batched(
           async (lookups: Lookup[]) => {
             const watching = lookups.every((lookup) => lookup.watching);
-            const results = await guarded(watching, (signal) => connection.trackMany(lookups, signal));
-            return lookups
-              .map((_, at) => results?.[at])
-              .map((found) => (found instanceof Error ? warn(found) : found));
+            const results = guarded(watching, (signal) => connection.trackMany(lookups, signal));
+            // The next call waits only in order to fill up. Behind a full one, a queue would grow.
+            if (lookups.length < connection.batchSize) await results;
+            return lookups.map(async (_, at) => {
+              const found = (await results)?.[at];
+              return found instanceof Error ? warn(found) : found;
+            });
           },
           { max: connection.batchSize },
         );

@@ -70,6 +70,24 @@ test("a recycled number does not show today's delivery for last year's order", a
   expect(await shipping.track({ ...request, placedAt: day(-100) })).toMatchObject({ status: 'delivered' });
 });
 
+test('FedEx: full calls do not wait for each other, so slow ones build no queue', async () => {
+  const { fedex, shipping } = await setUp('fedex');
+  const [first, rest] = [Promise.withResolvers(), Promise.withResolvers()];
+  fedex.intercept = () => (fedex.calls.length === 1 ? first : rest).promise;
+  const track = () => shipping.track({ trackingNumber: newNumber(), carrier: 'fedex' });
+  const answers = [track()];
+  await until(() => fedex.calls.length === 1);
+  answers.push(...Array.from({ length: 70 }, track));
+  await until(
+    async () =>
+      (await shipping.inDatabase((db) => db.selectFrom('parcels').selectAll().execute())).length === 71,
+  );
+  first.resolve();
+  await until(() => fedex.calls.length === 4);
+  rest.resolve();
+  expect((await Promise.all(answers)).map(({ status }) => status)).toEqual(Array(71).fill('not_found'));
+});
+
 test("FedEx: lookups share calls, and one number's error does not fail the others", async () => {
   const { fedex, shipping } = await setUp('fedex');
   const numbers = Array.from({ length: 70 }, newNumber);

@@ -1,3 +1,4 @@
+import { jest } from '@jest/globals';
 import { startDhl } from '../../stand-ins/dhl.ts';
 import { startUps } from '../../stand-ins/ups.ts';
 import { STORES } from '../../support/storage.ts';
@@ -114,6 +115,20 @@ describe.each(STORES)('on %s', (store) => {
     carrier.intercept = () => [500, {}];
     for (let asked = 0; asked < 10; asked++) await shipping.track({ ...parcel(), watching: asked === 4 });
     expect(carrier.calls).toHaveLength(5);
+  });
+
+  test('an outage of hours leaves a small budget for afterwards, though watches get no turn', async () => {
+    const { carrier, shipping, parcel } = await setUp({ CARRIER_WATCH_SHARE: '0' }, startDhl, 'DHL');
+    const now = Date.now;
+    let minutes = 0;
+    const clock = jest.spyOn(Date, 'now').mockImplementation(() => now() + minutes * 60_000);
+    later(() => clock.mockRestore());
+    carrier.intercept = () => [503, {}];
+    for (; minutes < 120; minutes++) await shipping.track({ ...parcel(), watching: minutes % 2 === 1 });
+    expect(carrier.calls.length).toBeLessThan(20);
+    carrier.intercept = undefined;
+    minutes += 12;
+    expect(await shipping.track(parcel())).toMatchObject({ status: 'in_transit' });
   });
 
   test('a carrier that never answers is given up on', async () => {

@@ -42,6 +42,17 @@ test('a stall is flagged once, an outage is not news, and delivery ends the watc
   ]);
 });
 
+test('an outage brings the next looks forward, less and less', () => {
+  let [watch, now] = [undefined, START];
+  const minutes = [...Array(7).fill(OUTAGE), scanned('in_transit', 1), OUTAGE].map((parcel) => {
+    const look = lookAt([parcel], watch, en, now);
+    const rest = look.nextLook - now;
+    [watch, now] = [look.watch, look.nextLook];
+    return rest / 60_000;
+  });
+  expect(minutes).toEqual([1, 1, 2, 4, 8, 15, 15, 15, 1]);
+});
+
 test('a watch ends after sixty days, even in an outage', () => {
   expect(follow([0, OUTAGE], [59, OUTAGE], [60, OUTAGE]).slice(1)).toEqual([
     'quiet',
