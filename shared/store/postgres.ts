@@ -79,6 +79,7 @@ function poolFor(config: pg.ClientConfig, schema: string) {
   pool.on('error', () => {});
 
   const names = new Map<string, string>();
+  /** These must name the columns that they return: a kept plan's `*` fails once a newer replica has added one. */
   function nameFor(text: string): string | undefined {
     if (!text.startsWith(OFTEN) && !text.startsWith('insert')) return undefined;
     if (!names.has(text) && names.size < MAX_PREPARED) names.set(text, `s${names.size}`);

@@ -2,7 +2,7 @@ import { type Kysely, sql } from 'kysely';
 import { batchQuery } from '../store/batch-query.ts';
 import type { Database } from '../store/database.ts';
 import type { Change, TaskRecord } from './record.ts';
-import { type TaskRow, type TaskTables, toRow } from './tables.ts';
+import { TASK_COLUMNS, type TaskRow, type TaskTables, toRow } from './tables.ts';
 
 type Db = Kysely<TaskTables>;
 
@@ -13,21 +13,7 @@ export interface Write extends Change {
   alongside?: Alongside;
 }
 
-const CHANGING = [
-  'owner',
-  'conversation',
-  'state',
-  'heard_at',
-  'updated_at',
-  'version',
-  'last_event',
-  'runner',
-  'due_at',
-  'topic',
-  'crashes',
-  'task',
-  'work',
-];
+const CHANGING = TASK_COLUMNS.filter((column) => column !== 'id');
 const TAKE_NEW = Object.fromEntries(CHANGING.map((column) => [column, sql.ref(`excluded.${column}`)]));
 const FOLLOWS_STORED = sql<boolean>`tasks.version = excluded.version - 1`;
 

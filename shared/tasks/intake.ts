@@ -14,7 +14,7 @@ import {
   withStatus,
 } from './record.ts';
 import { LEASE_MS } from './run.ts';
-import type { TaskStore } from './task-store.ts';
+import { CONVERSATION_TASKS, type TaskStore } from './task-store.ts';
 
 const MAX_MESSAGES = 100;
 /** A task is read and written whole, so a hundred messages of the largest size would be too much. */
@@ -66,6 +66,13 @@ export class Intake {
     if (!meant) return { kind: 'first', record: this.#firstMessage(incoming, key, recent[0]) };
     const record = named ?? (await this.#store.read(meant.id));
     if (record && hasHeard(headOf(record), key)) return { kind: 'retry', record };
+    // A late copy of an old "yes" must not answer today's question.
+    const old =
+      conversation &&
+      !named &&
+      recent.length === CONVERSATION_TASKS &&
+      (await this.#store.thatHeard(conversation, key));
+    if (old) return { kind: 'retry', record: old };
     // It moved on between the two reads.
     if (!record || stateOf(record) !== meant.state) return this.sort(incoming);
     if (isActive(meant.state) && record.runner) return { kind: 'early', record };

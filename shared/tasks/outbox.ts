@@ -93,7 +93,9 @@ export function startOutbox(store: TaskStore, platform: Platform, bodyOf: PushBo
         'a push notification was not delivered',
       );
     if (outcome === 'retried') await retryLater(store, row);
-    else await advance(store, row, next && outcome !== 'given_up' ? next.seq : row.pending);
+    else if (next && outcome === 'given_up')
+      await advance(store, row, await lastExpired(store, row, next.seq));
+    else await advance(store, row, next?.seq ?? row.pending);
   }
 
   async function claimAndStart(): Promise<boolean> {
@@ -158,6 +160,21 @@ const nextEvent = ({ db }: TaskStore, { task_id, delivered }: WebhookRow) =>
     .orderBy('seq')
     .limit(1)
     .executeTakeFirst();
+
+/** The last event that is given up along with `seq`. Newer ones have their own day, and only a status tells its age. */
+async function lastExpired({ db }: TaskStore, { task_id }: WebhookRow, seq: number): Promise<number> {
+  const statuses = await db
+    .selectFrom('task_events')
+    .select(['seq', 'event'])
+    .where('task_id', '=', task_id)
+    .where('seq', '>', seq)
+    .where('event', 'like', '{"statusUpdate"%')
+    .orderBy('seq')
+    .execute();
+  const ageOf = (event: TaskEvent) =>
+    'statusUpdate' in event ? Date.now() - Date.parse(event.statusUpdate.status.timestamp) : 0;
+  return statuses.findLast(({ event }) => ageOf(JSON.parse(event) as TaskEvent) > RETRY_FOR_MS)?.seq ?? seq;
+}
 
 /** Changes nothing if the lease has passed to another replica. */
 const leased = ({ db }: TaskStore, { task_id, id, due_at }: WebhookRow) =>

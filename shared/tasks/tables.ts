@@ -20,6 +20,23 @@ export interface TaskRow {
   work: string;
 }
 
+export const TASK_COLUMNS: (keyof TaskRow)[] = [
+  'id',
+  'owner',
+  'conversation',
+  'state',
+  'heard_at',
+  'updated_at',
+  'version',
+  'last_event',
+  'runner',
+  'due_at',
+  'topic',
+  'crashes',
+  'task',
+  'work',
+];
+
 /**
  * The outbox is the event log and a cursor into it per webhook. The transaction that writes an event raises
  * `pending` and sets `due_at`; delivery raises `delivered`, and clears `due_at` when the two meet.

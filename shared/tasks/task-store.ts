@@ -5,13 +5,14 @@ import { batched } from '../store/batch.ts';
 import type { Database } from '../store/database.ts';
 import { secondsSince } from '../telemetry/metrics.ts';
 import { type Alongside, committer, isPlainInsert, type Write } from './commit.ts';
+import { hasHeard } from './conversation.ts';
 import { type Erasure, eraseTasks } from './erase.ts';
 import type { TaskEvent, TaskState } from './protocol.ts';
-import type { Change, Head, TaskRecord, Work } from './record.ts';
-import { fromRow, TASK_MIGRATIONS, type TaskTables } from './tables.ts';
+import { type Change, type Head, headOf, type TaskRecord, type Work } from './record.ts';
+import { fromRow, TASK_COLUMNS, TASK_MIGRATIONS, type TaskTables } from './tables.ts';
 
 /** Ten exchanges are the twenty messages that a conversation remembers. */
-const CONVERSATION_TASKS = 10;
+export const CONVERSATION_TASKS = 10;
 
 export interface Numbered {
   seq: number;
@@ -70,7 +71,7 @@ export class TaskStore extends EventEmitter<Events> {
     return record;
   }
 
-  #row = this.#reader((tasks) => tasks.selectAll());
+  #row = this.#reader((tasks) => tasks.select(TASK_COLUMNS));
   /** Only what a Get needs: the task's JSON, and whose it is. */
   readJson = this.#reader((tasks) => tasks.select(['id', 'owner', 'task']));
 
@@ -133,6 +134,17 @@ export class TaskStore extends EventEmitter<Events> {
       })),
     );
   });
+
+  /** The task that took the message with this key, however far back in the conversation. */
+  async thatHeard(conversation: string, key: string): Promise<TaskRecord | undefined> {
+    const rows = await this.db
+      .selectFrom('tasks')
+      .selectAll()
+      .where('conversation', '=', conversation)
+      .where((eb) => eb('id', '=', key).or('work', 'like', `%"${key}"%`))
+      .execute();
+    return rows.map(fromRow).find((record) => hasHeard(headOf(record), key));
+  }
 
   /** Ends the wait of every task that waits on `topic`. One that is looking just now may have looked too soon, and starts again. */
   async wake(topic: string): Promise<void> {

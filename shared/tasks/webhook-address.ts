@@ -1,6 +1,8 @@
+import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { isIP, type LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { LRUCache } from 'lru-cache';
 import { commaSeparated } from '../config/environment.ts';
 
 /** A caller's webhook must not be a way into the network that we run in. */
@@ -22,6 +24,37 @@ export function isPublicAddress(text: string): boolean {
   return address.range() === 'unicast' && (address instanceof ipaddr.IPv4 || address.match(GLOBAL_IPV6));
 }
 
+type LookUp = (host: string) => Promise<LookupAddress[]>;
+
+const TURN_MS = 10_000;
+const REMEMBER_MS = 30_000;
+
+/**
+ * Node runs two lookups at a time and cannot call one off. Callers' hosts take turns at one of the two,
+ * so that a name whose server is dead cannot keep us from the database.
+ */
+export function inTurns(lookUp: LookUp): LookUp {
+  let last: Promise<unknown> = Promise.resolve();
+  const answers = new LRUCache<string, LookupAddress[] | Error>({
+    max: 1000,
+    ttl: REMEMBER_MS,
+    fetchMethod(host) {
+      const until = Date.now() + TURN_MS;
+      const answer = last.then(() =>
+        Date.now() < until ? lookUp(host).catch((error: Error) => error) : undefined,
+      );
+      return (last = answer);
+    },
+  });
+  return async (host) => {
+    const answer = await answers.fetch(host);
+    if (Array.isArray(answer)) return answer;
+    throw answer ?? new Error(`${host} got no turn to be looked up`);
+  };
+}
+
+const lookUpName = inTurns((host) => lookup(host, { all: true }));
+
 const bare = (host: string): string => host.replace(/^\[|\]$/g, '').toLowerCase();
 
 export interface AddressGuard {
@@ -42,7 +75,7 @@ export function createAddressGuard(allowedHosts: string | undefined): AddressGua
   }
 
   const addressesOf = async (host: string) => {
-    const found = await lookup(host, { all: true });
+    const found = isIP(host) ? [{ address: host, family: isIP(host) }] : await lookUpName(host);
     need(
       host,
       found.map(({ address }) => address),

@@ -49,10 +49,16 @@ export function createWebhooks({ db }: TaskStore, outbox: Outbox, { ORDER_SOURCE
       throw new RequestMalformedError(`A task may have ${MAX_WEBHOOKS} webhooks. Delete one first.`);
     const where = { config: storedForm(webhook), protocol };
     const cursor = { delivered: task.lastEvent, pending: task.lastEvent, attempts: 0 };
+    // A corrected address does not wait out the old one's pause. One that is not failing may hold a lease.
+    const freshStart = {
+      attempts: 0,
+      failing_since: null,
+      due_at: sql<number>`case when webhooks.attempts > 0 then ${Date.now()} else webhooks.due_at end`,
+    };
     await transaction
       .insertInto('webhooks')
       .values({ task_id: task.id, id: webhook.id, ...where, ...cursor })
-      .onConflict((conflict) => conflict.columns(['task_id', 'id']).doUpdateSet(where))
+      .onConflict((conflict) => conflict.columns(['task_id', 'id']).doUpdateSet({ ...where, ...freshStart }))
       .execute();
     outbox.expect(task.id);
   }

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { messageOf } from '../support/client.ts';
 import { AT_ONCE, gist, gistsOf, startDrill, whenIn } from '../support/drill.ts';
 import { until } from '../support/until.ts';
@@ -123,6 +124,14 @@ describe('two replicas on one database', () => {
     const tasks = await times(200, (index) => either(index).ask({ steps: ['nap 500', 'call due'] }, AT_ONCE));
     for (const { id } of tasks) await whenIn('completed', b, id);
     expect(world.visitors('due')).toHaveLength(200);
+  });
+
+  test("both serve on when a newer replica's migration adds a column", async () => {
+    const asked = await times(10, (index) => either(index).ask({ steps: ['ask', 'ask'] }));
+    const answerAll = () => times(10, (index) => either(index).ask('yes', { taskId: asked[index].id }));
+    await answerAll();
+    await sql`alter table tasks add column newer text`.execute((await drill.tasks()).db);
+    expect((await answerAll()).map(({ state }) => state)).toEqual(Array(10).fill('completed'));
   });
 
   test("without credentials, the other replica shows nothing of a caller's task", async () => {

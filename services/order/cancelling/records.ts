@@ -89,20 +89,24 @@ export async function openCancellationRecords({ database, settings }: Platform) 
     ): Promise<Cancellation | undefined> {
       if (shop === 'demo') await forgetDemo(countsSince());
       const now = Date.now();
-      return db
+      const row = {
+        ...start,
+        shop,
+        refund_key: randomUUID(),
+        cancel: null,
+        refund: null,
+        claim: randomUUID(),
+        tries: 1,
+        due_at: now + LEASE_MS,
+        created_at: now,
+      };
+      const begun = await db
         .insertInto('cancellations')
-        .values({
-          ...start,
-          shop,
-          refund_key: randomUUID(),
-          claim: randomUUID(),
-          tries: 1,
-          due_at: now + LEASE_MS,
-          created_at: now,
-        })
+        .values(row)
         .onConflict((conflict) => conflict.doNothing())
-        .returningAll()
+        .returning('order_id')
         .executeTakeFirst();
+      return begun && row;
     },
 
     claimDue(limit: number): Promise<Cancellation[]> {

@@ -76,6 +76,18 @@ describe.each(STORES)('whose tasks they are, on %s', (store) => {
     expect(await staff.ask('yes', { contextId: 'mine' })).toMatchObject({ id, state: 'completed' });
   });
 
+  test('a message that is sent again, many tasks later, does not answer the question that waits now', async () => {
+    const contextId = 'a long day';
+    const opening = () => staff.ask({ steps: ['ask'] }, { contextId, messageId: 'opening' });
+    const yes = () => staff.ask('yes', { contextId, messageId: 'yes' });
+    const first = await opening();
+    await yes();
+    for (let asked = 0; asked < 10; asked++) await staff.ask({}, { contextId });
+    const { id } = await staff.ask({ steps: ['ask'] }, { contextId });
+    expect([(await yes()).id, (await opening()).id]).toEqual([first.id, first.id]);
+    expect(await staff.ask('yes', { contextId })).toMatchObject({ id, state: 'completed' });
+  });
+
   test("a contextId that is not the task's is refused", async () => {
     const { id } = await staff.ask(ASK);
     await expect(staff.ask('yes', { taskId: id, contextId: 'other' })).rejects.toMatchObject({

@@ -1,4 +1,5 @@
-import { isPublicAddress } from '../../../shared/tasks/webhook-address.ts';
+import { sql } from 'kysely';
+import { inTurns, isPublicAddress } from '../../../shared/tasks/webhook-address.ts';
 import { gist, onDrill, whenIn } from '../../support/drill.ts';
 import { STORES } from '../../support/storage.ts';
 import { until } from '../../support/until.ts';
@@ -47,7 +48,7 @@ describe.each(STORES)('push notifications on %s', (store) => {
   );
 
   test(
-    'are given up after a day, and later events get a new try',
+    'are given up after a day, but not those that are newer',
     onDrill(store, async (drill) => {
       const receiver = await listen(() => 500);
       const agent = await drill.start('a', ALLOWED);
@@ -56,19 +57,36 @@ describe.each(STORES)('push notifications on %s', (store) => {
         pushing({ url: `${receiver.url}?key=secret`, ...SECRETS }),
       );
       const { db } = await drill.tasks();
+      const dayAgo = new Date(Date.now() - 25 * 3_600_000);
+      const { timestamp } = (await agent.staff.get(id)).status;
+      await sql`update task_events set event = replace(event, ${timestamp}, ${dayAgo.toISOString()})`.execute(
+        db,
+      );
+      await agent.staff.cancel(id);
+      const failing = db.updateTable('webhooks').where('attempts', '>', 0).where('delivered', '=', 0);
       await until(async () => {
-        const dayAgo = { failing_since: Date.now() - 25 * 3_600_000 };
-        await db.updateTable('webhooks').set(dayAgo).where('attempts', '>', 0).execute();
-        return (
-          (await agent.metric('push_deliveries_total', 'given_up')) === 1 &&
-          (await agent.metric('outbox_waiting')) === 0
-        );
+        await failing.set({ failing_since: dayAgo.getTime() }).execute();
+        return agent.metric('push_deliveries_total', 'given_up');
       });
       receiver.answer = () => 200;
-      await agent.staff.cancel(id);
       await counted(agent, 'delivered', 1);
       expect(receiver.taken().map(gist)).toEqual(['canceled']);
       expect(JSON.stringify(agent.logs)).toMatch(/^(?!.*secret).*given_up/);
+    }),
+  );
+
+  test(
+    'go at once to a corrected address, however long the old one had failed',
+    onDrill(store, async (drill) => {
+      const [dead, receiver] = [await listen(() => 500), await listen()];
+      const { staff } = await drill.start('a', ALLOWED);
+      const { id } = await staff.ask({ steps: ['ask'] }, pushing({ id: 'hook', url: dead.url }));
+      const { db } = await drill.tasks();
+      const inAnHour = db.updateTable('webhooks').set({ due_at: Date.now() + 3_600_000 });
+      await until(() => inAnHour.where('attempts', '>', 0).returning('id').executeTakeFirst());
+      await add(staff, id, { id: 'hook', url: receiver.url });
+      await until(() => receiver.taken().length);
+      expect(receiver.taken().map(gist)).toEqual(['input_required']);
     }),
   );
 
@@ -212,6 +230,22 @@ describe('a webhook', () => {
       await expect(anonymous.ask('Hello', pushing({ url }))).rejects.toMatchObject({ status: 401 });
     }),
   );
+});
+
+test('hosts are looked up one at a time, and a dead name once for all who wait on it', async () => {
+  const asked = [];
+  const timedOut = Promise.withResolvers();
+  const lookUp = inTurns(async (host) => {
+    asked.push(host);
+    return host === 'dead.test' ? timedOut.promise : [{ address: '172.32.0.1', family: 4 }];
+  });
+  const lookups = Promise.allSettled(['dead.test', 'dead.test', 'live.test'].map(lookUp));
+  await until(() => asked.length);
+  expect(asked).toEqual(['dead.test']);
+  timedOut.reject(new Error('EAI_AGAIN'));
+  expect((await lookups).map(({ status }) => status)).toEqual(['rejected', 'rejected', 'fulfilled']);
+  await expect(lookUp('dead.test')).rejects.toThrow('EAI_AGAIN');
+  expect(asked).toEqual(['dead.test', 'live.test']);
 });
 
 test('only addresses of the open internet count as public', () => {
