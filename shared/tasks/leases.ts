@@ -56,7 +56,7 @@ export class Leases {
     return this.#change(ids, { runner: GIVEN_BACK, due_at: Date.now() }, lastVersion);
   }
 
-  /** A row that is being written is passed over: that write settles its lease. */
+  /** A row that is being written is passed over: that write settles its lease, or the lease lapses. */
   async #change(ids: string[], lease: Updateable<TaskRow>, lastVersion?: number): Promise<void> {
     if (ids.length === 0) return;
     const { db, database } = this.#store;

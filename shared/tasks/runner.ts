@@ -18,8 +18,6 @@ const RECOVER_MS = 1000;
 /** Waits that are over leave room for shoppers: no more than this many run at once. */
 const MAX_WAITED = 32;
 const MAX_CRASHES = 5;
-/** Each question of an outage is cut off too. Beyond this many, a lease is left to lapse. */
-const MAX_CUT_OFF = 2000;
 
 /** Runs skills, holds their leases, and takes up tasks that are due: waits that are over, and work whose process died. */
 export class Runner {
@@ -30,9 +28,10 @@ export class Runner {
   /** Not a Set: V8 chains a churning Set's old tables together, which keeps every finished request alive until a full collection. */
   #runs: Run[] = [];
   #claimed: Record<Due, number> = { waited: 0, dropped: 0, suspect: 0 };
-  /** Tasks whose run ended for want of the database, each with the last version that it knew. */
+  /** Stored tasks whose run ended for want of the database, each with the last version that it knew. */
   #cutOff: { taskId: string; version: number }[] = [];
   #draining = false;
+  #renewal?: Promise<void>;
   #durations;
   #recoveries;
 
@@ -122,14 +121,16 @@ export class Runner {
     while (this.#runs.length > 0 && Date.now() < deadline) await sleep(20);
     const ids = this.#held().map(({ taskId }) => taskId);
     for (const run of this.#runs) run.stop();
+    // Rows that a renewal has locked would be passed over.
+    await this.#renewal?.catch(() => {});
     // If this fails too, the leases lapse by themselves.
     await this.#leases.giveBack(ids).catch(() => {});
   }
 
   /** Nobody knows whether a write that was cut off went in, so the task goes on from whatever the store holds. */
-  async #settleUnwritten({ taskId, record: { version }, isStored }: Run, err: unknown): Promise<void> {
-    if (err instanceof StoreUnavailableError && isStored && this.#cutOff.length < MAX_CUT_OFF)
-      this.#cutOff.push({ taskId, version });
+  async #settleUnwritten({ taskId, record: { version } }: Run, err: unknown): Promise<void> {
+    // Each question of an outage fails its first write. The lease of one that did go in is left to lapse.
+    if (err instanceof StoreUnavailableError && version > 0) this.#cutOff.push({ taskId, version });
     if (err instanceof StoreUnavailableError || version === 0) throw err;
     // The database refuses this very change, and would refuse it on every run.
     this.#log.error({ err, taskId }, 'a task could not be stored and has failed');
@@ -204,7 +205,8 @@ export class Runner {
   }
 
   async #renew(): Promise<void> {
-    await this.#leases.renew(this.#held().map(({ taskId }) => taskId));
+    const ids = this.#held().flatMap(({ taskId, stopped }) => (stopped ? [] : taskId));
+    await (this.#renewal = this.#leases.renew(ids));
     await this.#stopSuperseded();
   }
 

@@ -1,6 +1,7 @@
 import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { isIP, type LookupFunction } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import ipaddr from 'ipaddr.js';
 import { LRUCache } from 'lru-cache';
 import { commaSeparated } from '../config/environment.ts';
@@ -26,6 +27,7 @@ export function isPublicAddress(text: string): boolean {
 
 type LookUp = (host: string) => Promise<LookupAddress[]>;
 
+const CHECK_MS = 2000;
 const TURN_MS = 10_000;
 const REMEMBER_MS = 30_000;
 
@@ -90,9 +92,10 @@ export function createAddressGuard(allowedHosts: string | undefined): AddressGua
     },
     async check({ hostname }) {
       // A name that does not resolve yet may do so later, and each delivery checks again.
-      await addressesOf(bare(hostname)).catch((error: unknown) => {
+      const checked = addressesOf(bare(hostname)).catch((error: unknown) => {
         if (error instanceof PrivateAddressError) throw error;
       });
+      await Promise.race([checked, sleep(CHECK_MS, undefined, { ref: false })]);
     },
     // Sockets that choose their own address family always ask for the whole list.
     lookup: (host, _options, done) =>

@@ -100,6 +100,18 @@ alongside(
 );
 
 alongside(
+  'a step that was saved, though its reply was lost, goes on and counts as no crash',
+  behindProxy(async ({ a, proxy, world, tasks }) => {
+    const { id } = await a.staff.ask({ steps: ['hold lost', 'save'] }, AT_ONCE);
+    proxy.loseReplyTo(/select "id" from "tasks" where "id" in \(\$1\)\0.*commit/s);
+    world.release('lost');
+    await whenIn('completed', a.staff, id);
+    expect(a.logs.map(({ msg }) => msg)).toContain('a task will run again');
+    expect([(await (await tasks()).read(id)).crashes, world.visitors('lost')]).toEqual([0, ['a']]);
+  }),
+);
+
+alongside(
   "giving back the lease of a commit whose reply was lost does not touch the task's next run",
   behindProxy(async ({ a, proxy, world, tasks }) => {
     const { id } = await a.staff.ask({ steps: ['hold lost', 'wait 3600000 news', 'hold next'] }, AT_ONCE);
@@ -126,13 +138,12 @@ alongside(
 
 alongside(
   'a saved step whose reply is lost gives a retryable error, and the retry gets the one task',
-  behindProxy(async ({ a, proxy, world, tasks }) => {
+  behindProxy(async ({ a, proxy, world }) => {
     const send = () =>
       a.staff.ask({ steps: ['save', 'call first', 'save', 'call second'] }, { messageId: 'm' });
     proxy.loseReplyTo(/insert into "tasks".*commit/s);
     await expect(send()).rejects.toMatchObject(RETRYABLE);
-    const { id, state } = await send();
-    expect([state, (await (await tasks()).read(id)).crashes]).toEqual(['completed', 0]);
+    expect((await send()).state).toBe('completed');
     expect([world.visitors('first'), world.visitors('second')]).toEqual([['a'], ['a']]);
   }),
 );

@@ -14,6 +14,10 @@ export function nextLook(row: Cancellation, outcome: string): number | null {
   return everyMs && !isOld(row) ? Date.now() + everyMs : null;
 }
 
+/** Names a failure for the help desk. A refund that staff sent again, and that failed again, is a new matter. */
+export const failureOf = (refund: string, { failures = 1 }: Pick<PaymentReport, 'failures'> = {}): string =>
+  failures > 1 ? `${refund} ${failures}` : refund;
+
 /** What has become of a refund that was `last` pending or sent. Without news, it stays as it was. */
 export function refundNow(row: Cancellation, last: RefundOutcome, report?: PaymentReport): RefundOutcome {
   // Ours no longer stands, and the refund that does may or may not have made it good.

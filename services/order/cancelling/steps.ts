@@ -10,7 +10,7 @@ import { type Actor, type Audit, NOBODY } from '../support/audit.ts';
 import type { HelpDesk, Reason } from '../support/help-desk.ts';
 import { isAccepted, type TellShop } from '../support/shop-webhook.ts';
 import { anyHasLeft, isSurelyStillHere } from './assess.ts';
-import { nextLook, refundNow } from './follow-refund.ts';
+import { failureOf, nextLook, refundNow } from './follow-refund.ts';
 import type { Cancellation, CancellationRecords, CancelResult, RefundOutcome } from './records.ts';
 
 /** With the back-off, about a minute and a half. */
@@ -92,10 +92,13 @@ async function refund(
   return due ? (await (source.refund ?? payments.refund)(order, due, refund_key)).status : 'owed';
 }
 
-/** Staff may have sent a part of it themselves, and must not be asked for that part again. */
-async function missingOf({ payments }: Parts, row: Cancellation, order?: Order): Promise<string | null> {
+/** Staff may have sent a part of a failed refund themselves, and must not be asked for that part again. */
+async function whatFailed({ payments }: Parts, row: Cancellation, order?: Order) {
   const report = order && (await payments.status(order, {}, row.refund_key));
-  return (report?.refund === 'failed' && report.refundAmount) || row.amount;
+  if ((!report || report.problem === 'unavailable') && row.tries <= MAX_TRIES)
+    throw new Error('The payment agent does not say how much of a failed refund is missing');
+  const missing = report?.refund === 'failed' ? report.refundAmount : undefined;
+  return { about: failureOf(row.refund_key, report), amount: missing ?? row.amount };
 }
 
 /**
@@ -111,7 +114,7 @@ export async function takeStep(parts: Parts, row: Cancellation): Promise<Cancell
     row.tries > MAX_TRIES ? undefined : Promise.reject(error),
   );
   const outcome = await (step === 'cancel' ? cancel : refund)(parts, row, order);
-  const due = outcome === 'failed' ? await missingOf(parts, row, order) : row.amount;
+  const failed = outcome === 'failed' && (await whatFailed(parts, row, order));
   const next =
     outcome === 'cancelled'
       ? { tries: 1 }
@@ -128,6 +131,9 @@ export async function takeStep(parts: Parts, row: Cancellation): Promise<Cancell
     const reason = FOR_A_PERSON[step][outcome];
     const known = order ?? { id: order_id, items: [], currency: currency ?? undefined };
     if (reason)
-      await helpDesk.handOff({ reason, about, by, order: known, amount: due, conversation }, transaction);
+      await helpDesk.handOff(
+        { reason, about, by, order: known, amount, conversation, ...failed },
+        transaction,
+      );
   });
 }

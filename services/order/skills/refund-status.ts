@@ -5,6 +5,7 @@ import { PaymentReport } from '../../../shared/commerce/payment.ts';
 import { describeItems } from '../../../shared/language/describe.ts';
 import type { Language } from '../../../shared/language/languages.ts';
 import { type Asked, Search, WhichOrder } from '../access/finder.ts';
+import { failureOf } from '../cancelling/follow-refund.ts';
 import type { Cancellation } from '../cancelling/records.ts';
 import { show, ShownOrder, withLines } from '../report.ts';
 import { type Shop, SHOPPERS } from '../shop.ts';
@@ -43,17 +44,16 @@ export const refundStatus = ({ findOrder, payments, cancellations, helpDesk }: S
       }
 
       const report = withWhatIsOwed(payment, cancellation);
-      const { refund, refundAmount, refunded, currency, source, problem, failures = 1 } = report;
+      const { refund, refundAmount, refunded, currency, source, problem } = report;
       const sentences = [describeRefund(report, words)];
       if (problem === 'unavailable') sentences.push(words.refund.fromShop);
       if (problem === 'shared_payment') sentences.push(words.refund.sharedPayment, helpDesk.contact(words));
       if (refund === 'failed') {
-        const matter = cancellation?.refund_key ?? `${order.id} ${refundAmount}`;
+        const about = failureOf(cancellation?.refund_key ?? `${order.id} ${refundAmount}`, report);
         await turn.save(turn.saved);
         await helpDesk.handOff({
           reason: 'refund_failed',
-          // One that staff sent again, and that failed again, is a new matter.
-          about: failures > 1 ? `${matter} ${failures}` : matter,
+          about,
           by: actorOf(turn.caller),
           order,
           amount: refundAmount,

@@ -57,6 +57,16 @@ describe.each(STORES)("a cancellation's refund on %s", (store) => {
     expect(await handOffs(order)).toEqual(['handoff refund_failed', 'handoff refund_failed']);
   });
 
+  test('that fails after an older refund had failed reaches a person once', async () => {
+    const placed = await shop.place();
+    shop.staffRefund(placed, 500).status = 'failed';
+    const { order, refund } = await cancelled('succeeded', placed);
+    refund.status = 'failed';
+    await look(order);
+    await askAbout(shop.staff, 'refund-status', order);
+    expect(await handOffs(order)).toEqual(['handoff refund_failed']);
+  });
+
   test('that staff were quicker to send is followed like our own', async () => {
     const order = await shop.place();
     let theirs;
