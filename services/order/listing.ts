@@ -24,7 +24,7 @@ export interface Listed {
   line: string;
 }
 
-const isOpen = ({ status }: Pick<Order, 'status'>): boolean =>
+export const isOpen = ({ status }: Pick<Order, 'status'>): boolean =>
   status !== 'delivered' && status !== 'cancelled';
 
 export const canTrackAll = (orders: Order[]): boolean => orders.filter(isOpen).length <= MAX_TRACKED;

@@ -340,6 +340,8 @@ export const en = {
     noTracking: 'The shop has no tracking number for it.',
     notFound: 'I could not find that order. Please check the number on your order confirmation.',
     shopUnavailable: "I cannot reach the shop's orders right now. Please try again in a moment.",
+    /** Says that the order meant is not the last one. */
+    another: /\b(my|the) other (order|one|parcel|package)\b/i,
     /** What stands before an order number. */
     numberCue: /\b(order|number|no|nr|id|ref|reference)\W*(is\W+)?$/i,
     whatNumber: 'What is the order number?',

@@ -163,6 +163,7 @@ export const ko: typeof en = {
     noTracking: '판매처에 등록된 운송장 번호가 없습니다.',
     notFound: '해당 주문을 찾을 수 없습니다. 주문 확인서의 번호를 확인해 주세요.',
     shopUnavailable: '지금은 주문 정보를 불러올 수 없습니다. 잠시 후 다시 시도해 주세요.',
+    another: /다른 ?주문/,
     numberCue: /(주문|번호)[은는]?[\s:]*$/,
     whatNumber: '주문 번호를 알려 주시겠어요?',
     whichOne: '어느 주문을 말씀하시나요?',

@@ -81,6 +81,8 @@ export function startWooCommerce(options = {}) {
     permissions: 'read_write',
     /** HTTP statuses for the next requests, as a proxy in front would give them. */
     faults: [],
+    /** Each request waits for this. */
+    hold: async (_ctx) => {},
     /** Resolves to whether the gateway sent a refund. It gets Koa's context, so that it can drop the connection. */
     gateway: async (_ctx) => true,
     seed(...seeded) {
@@ -94,8 +96,9 @@ export function startWooCommerce(options = {}) {
     WOOCOMMERCE_CONSUMER_KEY: KEY,
     WOOCOMMERCE_CONSUMER_SECRET: SECRET,
   });
-  function admit(ctx, next) {
+  async function admit(ctx, next) {
     shop.requests.push(`${ctx.method} ${ctx.path}`);
+    await shop.hold(ctx);
     if (shop.faults.length > 0) return void (ctx.status = shop.faults.shift());
     if (ctx.get('authorization') !== `Basic ${btoa(`${KEY}:${SECRET}`)}`)
       return refuse(ctx, 401, 'woocommerce_rest_cannot_view');

@@ -1,16 +1,17 @@
 import Type, { type Static } from 'typebox';
 import type { Outcome, Turn } from '../../../shared/agent/skill.ts';
 import { type Order, OrderId } from '../../../shared/commerce/order.ts';
+import { instant } from '../../../shared/commerce/parcel.ts';
 import { Line } from '../../../shared/commerce/text.ts';
 import { hasOtherWords } from '../intents/rules.ts';
-import { canTrackAll, type Listed, type Listing, type Mark, ListedOrder } from '../listing.ts';
+import { canTrackAll, isOpen, type Listed, type Listing, type Mark, ListedOrder } from '../listing.ts';
 import type { OrderSource } from '../sources/source.ts';
 import { ShopUnavailableError } from '../sources/sources.ts';
 import type { Attempts } from './attempts.ts';
 import { admitGuest } from './guest.ts';
 import { ordersMentioned } from './look-up.ts';
 import { emailIn, type Mention, numbersIn } from './mentions.ts';
-import { namedByProduct } from './products.ts';
+import { namedByProduct, namesAnItem } from './products.ts';
 import { maySee, memoryOf, type Viewer, viewerOf } from './viewer.ts';
 
 export const WhichOrder = Type.Object({
@@ -102,15 +103,29 @@ async function candidates(parts: Parts, search: Searching): Promise<Order[] | No
     const own = mayNameProduct || !first ? await listing.allOf(viewer) : [];
     const named = mayNameProduct ? namedByProduct(turn.text, own) : [];
     // Of several with that product, the one under discussion is meant.
-    if (named.length > 0 && !named.some(({ id }) => id === first?.number)) return named;
+    if (named.length > 0 && !named.some(({ id }) => id === first?.number))
+      return withLikeliest(named, own, turn.text);
     if (!first) return onlyOpen(listing, own, search);
   }
   if (!first) return askWhich([], turn);
   const visible = (order: Order) => maySee(viewer, order);
   if (viewer.kind !== 'guest') return ordersMentioned(source, mentions, visible);
-  const proven = viewer.orderId ? await ordersMentioned(source, mentions, visible) : [];
+  const proven = viewer.proven ? await ordersMentioned(source, mentions, visible) : [];
   return proven.length > 0 ? proven : asGuest(parts, first, viewer.address, search);
 }
+
+/** When the words may have matched by chance, the newest open order is offered too. */
+function withLikeliest(named: Order[], [likeliest]: Order[], text: string): Order[] {
+  const isClear =
+    !likeliest ||
+    !isOpen(likeliest) ||
+    named.some((order) => order === likeliest || namesAnItem(text, order));
+  return isClear ? named : [likeliest, ...named];
+}
+
+/** Such as a checkout that failed long ago, which no shop ever closes. */
+const mayBeAbandoned = ({ order, data }: Listed, own: Order[]): boolean =>
+  data.status === undefined && own.some(({ placedAt }) => instant(placedAt) > instant(order.placedAt));
 
 /** A customer's one open order. With several or none, or when older ones went untracked, they are asked. */
 async function onlyOpen(
@@ -120,8 +135,9 @@ async function onlyOpen(
 ): Promise<Order[] | NotYet> {
   if (among === 'all' && own.length === 1) return own;
   const open = among === 'all' ? [] : await listing.describeOpen(own, turn, mark);
-  if (open.length === 1 && canTrackAll(own)) return open.map(({ order }) => order);
-  return askWhich(open.length > 0 ? open : await listing.describe(own, turn), turn);
+  if (open.every((listed) => mayBeAbandoned(listed, own)))
+    return askWhich(await listing.describe(own, turn), turn);
+  return open.length === 1 && canTrackAll(own) ? open.map(({ order }) => order) : askWhich(open, turn);
 }
 
 /** Nothing is looked up before the email is given, so a guest cannot learn which numbers exist. */
@@ -158,7 +174,7 @@ function rememberedBy(turn: Turn): Mention[] {
   if (saved) return saved.asked === 'email' ? [saved.mention] : [];
   const { lastOrder, unproven } = memoryOf(turn);
   if (unproven && emailIn(turn.text)) return [unproven];
-  return lastOrder ? [{ number: lastOrder }] : [];
+  return lastOrder && !turn.words.order.another.test(turn.text) ? [{ number: lastOrder }] : [];
 }
 
 function askWhich(choices: Listed[], { words }: Turn): NotYet {

@@ -46,6 +46,6 @@ export async function admitGuest(
   if (!order) return 'no_match';
   await attempts.giveBack([byAddress, byOrder]);
   memoryOf(turn).unproven = undefined;
-  memoryOf(turn).guest = { orderId: order.id, until: Date.now() + GUEST_MS };
+  memoryOf(turn).guest = { orderId: order.id, placedAt: order.placedAt, until: Date.now() + GUEST_MS };
   return order;
 }

@@ -10,9 +10,21 @@ const wordsOf = (text: string): string[] =>
 const isSameWord = (said: string, word: string): boolean =>
   said === word || (/\p{sc=Hangul}/u.test(word) && said.startsWith(word));
 
+interface WithItems {
+  items: { name: string }[];
+}
+
+const saidIn = (text: string): string[] => [...new Set(wordsOf(text))].slice(0, 100);
+
+/** A name's last word says what the thing is. "Before Christmas" holds a word of "Christmas lights" by chance. */
+export function namesAnItem(text: string, { items }: WithItems): boolean {
+  const said = saidIn(text);
+  return items.some(({ name }) => said.some((each) => isSameWord(each, wordsOf(name).at(-1) ?? '')));
+}
+
 /** "The desk lamp" picks the orders whose items have the most of those words. Words such as "order" pick none. */
-export function namedByProduct<T extends { items: { name: string }[] }>(text: string, orders: T[]): T[] {
-  const said = [...new Set(wordsOf(text))].slice(0, 100);
+export function namedByProduct<T extends WithItems>(text: string, orders: T[]): T[] {
+  const said = saidIn(text);
   const scores = orders.map(({ items }) => {
     const words = new Set(items.flatMap(({ name }) => wordsOf(name)));
     return [...words].filter(

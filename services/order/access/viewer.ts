@@ -4,11 +4,17 @@ import type { Order } from '../../../shared/commerce/order.ts';
 import type { CustomerKeys } from '../sources/source.ts';
 import type { Mention } from './mentions.ts';
 
+/** A shop's numbers need not be unique, so the date tells which order it is. */
+interface Proven {
+  orderId: string;
+  placedAt?: string;
+}
+
 export interface OrderMemory extends Memory {
   /** The order that "it" means. */
   lastOrder?: string;
   /** What an anonymous caller proved with an order's email. */
-  guest?: { orderId: string; until: number };
+  guest?: Proven & { until: number };
   /** The number that a guest has yet to give the right email for. */
   unproven?: Mention;
   nextPage?: number;
@@ -20,14 +26,16 @@ export const memoryOf = (turn: Turn): OrderMemory => turn.memory;
 export type Viewer =
   | { kind: 'staff' }
   | ({ kind: 'customer' } & CustomerKeys)
-  | { kind: 'guest'; address: string; orderId?: string };
+  | { kind: 'guest'; address: string; proven?: Proven };
 
 export function viewerOf(turn: Turn, isDemo: boolean): Viewer {
   const { caller } = turn;
   switch (caller.kind) {
     case 'staff':
-    case 'customer':
       return caller;
+    case 'customer':
+      // To WordPress, and so in many files, customer 0 is every guest.
+      return caller.customerId === '0' ? { kind: 'customer', email: caller.email } : caller;
     case 'agent':
       // A customer with no keys owns nothing. Agents get summaries, from a skill of their own.
       return { kind: 'customer' };
@@ -37,7 +45,7 @@ export function viewerOf(turn: Turn, isDemo: boolean): Viewer {
       return {
         kind: 'guest',
         address: caller.address,
-        orderId: guest && guest.until > Date.now() ? guest.orderId : undefined,
+        proven: guest && guest.until > Date.now() ? guest : undefined,
       };
     }
   }
@@ -45,7 +53,8 @@ export function viewerOf(turn: Turn, isDemo: boolean): Viewer {
 
 export function maySee(viewer: Viewer, order: Order): boolean {
   if (viewer.kind === 'staff') return true;
-  if (viewer.kind === 'guest') return order.id === viewer.orderId;
+  if (viewer.kind === 'guest')
+    return order.id === viewer.proven?.orderId && order.placedAt === viewer.proven.placedAt;
   return same(viewer.customerId, order.customer?.id) || hasEmail(order, viewer.email);
 }
 

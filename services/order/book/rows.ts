@@ -56,7 +56,8 @@ export async function startWriting(db: BookDb, kind: Database['kind'], shop: Sho
       on conflict (lookup_key, shop, id) do update set
         customer_id = excluded.customer_id, email = excluded.email, placed_at = excluded.placed_at,
         status = excluded.status, body = excluded.body, parcels = coalesce(excluded.parcels, orders.parcels)
-      where orders.body <> excluded.body or coalesce(orders.parcels, '') <> excluded.parcels`.execute(db);
+      where orders.body <> excluded.body or orders.email <> excluded.email
+        or coalesce(orders.parcels, '') <> excluded.parcels`.execute(db);
 
   async function replaceTrackingNumbers(orders: Pick<Order, 'id' | 'parcels'>[]): Promise<void> {
     if (orders.length === 0) return;
@@ -96,7 +97,7 @@ const columnsOf = ({ parcels, ...order }: Order) => [
   lookupKey(order.id),
   order.id,
   order.customer?.id,
-  order.customer?.email?.toLowerCase(),
+  order.customer?.email?.trim().toLowerCase(),
   Date.parse(order.placedAt ?? '') || 0,
   order.status ?? 'unknown',
   JSON.stringify(order),

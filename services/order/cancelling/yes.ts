@@ -1,7 +1,14 @@
 import { LANGUAGES } from '../../../shared/language/languages.ts';
 
-/** Shoppers space and punctuate as they please. A question mark or a quotation mark stays, and spoils a yes. */
-const squeezed = (text: string): string => text.toLowerCase().replace(/[\s,.!~'’]+/g, '');
+/**
+ * Shoppers space and punctuate as they please. A question mark or a quotation mark stays, and spoils a yes.
+ * A "y" that stands alone is marked first, so that "okayy" is not read as "okay y".
+ */
+const squeezed = (text: string): string =>
+  text
+    .toLowerCase()
+    .replace(/\by\b/g, '(y)')
+    .replace(/[\s,.!~'’]+/g, '');
 
 const anyOf = (kind: 'yes' | 'besideYes'): string =>
   LANGUAGES.flatMap(({ cancel }) => cancel[kind].split(/[,\n]/))

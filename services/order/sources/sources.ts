@@ -70,6 +70,8 @@ function observed(source: OrderSource, { metrics, log }: Platform): OrderSource 
   };
 }
 
+/** A shop's numbers need not be unique. Of two orders with this one, either may be a stranger's. */
 export async function orderWithId(source: OrderSource, id: string) {
-  return (await source.find(id)).find((order) => order.id === id);
+  const [only, twin] = (await source.find(id)).filter((order) => order.id === id);
+  return twin ? undefined : only;
 }

@@ -78,6 +78,42 @@ describe.each(STORES)("a customer's orders on %s", (store) => {
     expect((await client.ask('Cancel my order')).data.awaiting).toBe('order_number');
   });
 
+  test('a word that an old order happens to hold does not pick it, and its name does', async () => {
+    const lights = { ...shipped('delivered'), items: [{ name: 'Christmas lights' }] };
+    const { client, ids } = await customerWith({ items: [{ name: 'Galaxy phone 128GB' }] }, lights);
+    expect(idsIn(await client.ask('Where is my order? I need it before Christmas'))).toEqual(ids);
+    expect((await client.ask('Where are my lights?')).data.order.id).toBe(ids[1]);
+    expect((await client.ask('Where is my Galaxy phone 128GB?')).data.order.id).toBe(ids[0]);
+    expect((await client.ask('Where is my phone, order 99999?')).data.found).toBe(false);
+  });
+
+  test('an old order with no status, such as a failed checkout, is not assumed', async () => {
+    const { client, ids } = await customerWith({ status: 'delivered' }, { status: undefined });
+    expect(idsIn(await client.ask('Where is my order?'))).toEqual(ids.toReversed());
+  });
+
+  test.each(['Cancel my other order', '다른 주문 취소해 주세요'])(
+    '"%s" is not about the last one',
+    async (text) => {
+      const { client, ids } = await customerWith({}, {});
+      const { contextId } = await client.ask(`Where is ${ids[0]}?`);
+      expect((await client.ask(text, { contextId })).data.awaiting).toBe('order_number');
+    },
+  );
+
+  test('customer 0 is every guest, and owns none of their orders', async () => {
+    const order = await shop.place({ customer: { id: '0', email: 'guest@example.com' } });
+    const nobody = clientOf(shop.url, await customerToken('0'));
+    expect((await nobody.ask('Show my orders')).text).toBe('I found no orders of yours.');
+    expect((await askAbout(nobody, 'order-status', order)).data.found).toBe(false);
+  });
+
+  test("an order whose email has a space after it is still its owner's", async () => {
+    const { id } = await shop.place({ customer: { email: 'Cy@example.com ' } });
+    const token = await customerToken('cy', { email: 'cy@example.com', email_verified: true });
+    expect(idsIn(await clientOf(shop.url, token).ask('Show my orders'))).toEqual([id]);
+  });
+
   test('with none open, the latest are offered', async () => {
     const { client, ids } = await customerWith(...arrived(2));
     expect(idsIn(await client.ask('Where is my order?'))).toEqual(ids);

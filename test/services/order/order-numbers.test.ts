@@ -77,6 +77,9 @@ test.each([
   'It weighs 500g, at 10am',
   'write to ada1984@example.com',
   'WHERE IS MY ORDER PLEASE',
+  'I placed an order 5 days ago, and paid 120 euros',
+  'my order from 28 December 2026, or was it Dec 29th, 2026',
+  'My zip is 90210',
 ])('"%s" holds no order number', (text) => expect(numbersIn(text)).toEqual([]));
 
 test.each([

@@ -21,6 +21,10 @@ export const WooSettings = Type.Object(
   { title: 'WooCommerce' },
 );
 
+/** A few are plenty, and more would take the PHP workers that serve the shop's own pages. */
+const READS_AT_ONCE = 8;
+const KEPT_FOR_WRITES = 4;
+const TURN_MS = 10_000;
 const READ_TIMEOUT_MS = 10_000;
 /** A write waits on the payment gateway and on the shop's mail server. */
 const WRITE_TIMEOUT_MS = 30_000;
@@ -42,9 +46,12 @@ type Query = Record<string, string | number>;
 export type RestApi = Awaited<ReturnType<typeof connect>>;
 
 export async function connect(settings: Static<typeof WooSettings>) {
-  const { Agent, request } = await import('undici');
-  // A few connections are plenty, and more would take the PHP workers that serve the shop's own pages.
-  const dispatcher = new Agent({ connections: 8, maxResponseSize: MAX_REPLY_BYTES });
+  const [{ Agent, request }, { bulkhead }] = await Promise.all([import('undici'), import('cockatiel')]);
+  const dispatcher = new Agent({
+    connections: READS_AT_ONCE + KEPT_FOR_WRITES,
+    maxResponseSize: MAX_REPLY_BYTES,
+  });
+  const reads = bulkhead(READS_AT_ONCE, Infinity);
   const base = `${settings.WOOCOMMERCE_URL.replace(/\/+$/, '')}/wp-json/wc/v3`;
   const pair = `${settings.WOOCOMMERCE_CONSUMER_KEY}:${settings.WOOCOMMERCE_CONSUMER_SECRET}`;
   const headers = {
@@ -66,20 +73,26 @@ export async function connect(settings: Static<typeof WooSettings>) {
     return { body: body as T, pages: Number(response.headers['x-wp-totalpages']) };
   }
 
+  /** A read's time starts with its turn. Otherwise a slow shop would get each one just as we gave up on it. */
+  function get<T>(path: string, query?: Query, signal?: AbortSignal) {
+    const until = Date.now() + TURN_MS;
+    return reads.execute(async () => {
+      if (Date.now() > until) throw new Error('WooCommerce is too slow for this many questions.');
+      return send<T>('GET', path, { query, signal: within(READ_TIMEOUT_MS, signal) });
+    });
+  }
+
   return {
     /** Each page of a list, newest first, up to `most` pages. */
     async *pages<T>(path: string, query: Query, most: number, signal?: AbortSignal): AsyncGenerator<T[]> {
       for (let page = 1; page <= most; page++) {
-        const { body, pages } = await send<T[]>('GET', path, {
-          query: { per_page: PAGE_SIZE, page, ...query },
-          signal: within(READ_TIMEOUT_MS, signal),
-        });
+        const { body, pages } = await get<T[]>(path, { per_page: PAGE_SIZE, page, ...query }, signal);
         yield body;
         if (page >= pages || body.length < PAGE_SIZE) return;
       }
     },
     read: async <T>(path: string, signal?: AbortSignal): Promise<T> =>
-      (await send<T>('GET', path, { signal: within(READ_TIMEOUT_MS, signal) })).body,
+      (await get<T>(path, undefined, signal)).body,
     write: async <T>(method: 'PUT' | 'POST', path: string, body: object): Promise<T> =>
       (await send<T>(method, path, { body: JSON.stringify(body), signal: within(WRITE_TIMEOUT_MS) })).body,
     close: () => dispatcher.close(),

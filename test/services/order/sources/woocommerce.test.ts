@@ -1,3 +1,5 @@
+import { jest } from '@jest/globals';
+import { connect } from '../../../../services/order/sources/woocommerce/rest-api.ts';
 import { woocommerce } from '../../../../services/order/sources/woocommerce.ts';
 import { startWooCommerce } from '../../../stand-ins/woocommerce.ts';
 import { until } from '../../../support/until.ts';
@@ -20,6 +22,32 @@ beforeEach(async () => {
   source = await woocommerce.open({ env: shop.env });
 });
 afterEach(() => Promise.all([source.close(), shop.close()]));
+
+test('behind a slow shop, reads that have waited too long are not sent, and a write does not wait', async () => {
+  const api = await connect(shop.env);
+  const slow = Promise.withResolvers();
+  shop.hold = ({ method }) => method === 'GET' && slow.promise;
+  const read = () =>
+    api.read('/orders').then(
+      () => 'read',
+      ({ message }) => message,
+    );
+  const early = Array.from({ length: 12 }, read);
+  await until(() => shop.requests.length === 8);
+  await api.write('POST', '/orders/batch', {});
+
+  const clock = jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 11_000);
+  const late = read();
+  slow.resolve();
+  const results = await Promise.all([...early, late]).finally(() => clock.mockRestore());
+  expect(results).toEqual([
+    ...Array(8).fill('read'),
+    ...Array(4).fill(expect.stringContaining('too slow')),
+    'read',
+  ]);
+  expect(shop.requests).toHaveLength(10);
+  await api.close();
+});
 
 describe('the check', () => {
   test.each([
