@@ -104,7 +104,7 @@ async function candidates(parts: Parts, search: Searching): Promise<Order[] | No
     const named = mayNameProduct ? namedByProduct(turn.text, own) : [];
     // Of several with that product, the one under discussion is meant.
     if (named.length > 0 && !named.some(({ id }) => id === first?.number))
-      return withLikeliest(named, own, turn.text);
+      return wasAskedWhich(turn) ? named : withLikeliest(named, own, turn.text);
     if (!first) return onlyOpen(listing, own, search);
   }
   if (!first) return askWhich([], turn);
@@ -165,8 +165,10 @@ async function asGuest(
 function mentionsOf({ orderId, trackingNumber }: WhichOrder, turn: Turn): Mention[] {
   const given = orderId ?? trackingNumber;
   if (given) return [{ number: given }];
-  return numbersIn(turn.text, (turn.saved as Asked | undefined)?.asked === 'number');
+  return numbersIn(turn.text, wasAskedWhich(turn));
 }
+
+const wasAskedWhich = ({ saved }: Turn): boolean => (saved as Asked | undefined)?.asked === 'number';
 
 /** The order that a message with no number is about. */
 function rememberedBy(turn: Turn): Mention[] {

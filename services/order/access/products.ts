@@ -19,7 +19,8 @@ const saidIn = (text: string): string[] => [...new Set(wordsOf(text))].slice(0, 
 /** A name's last word says what the thing is. "Before Christmas" holds a word of "Christmas lights" by chance. */
 export function namesAnItem(text: string, { items }: WithItems): boolean {
   const said = saidIn(text);
-  return items.some(({ name }) => said.some((each) => isSameWord(each, wordsOf(name).at(-1) ?? '')));
+  const things = items.flatMap(({ name }) => wordsOf(name).slice(-1));
+  return things.some((thing) => said.some((each) => isSameWord(each, thing)));
 }
 
 /** "The desk lamp" picks the orders whose items have the most of those words. Words such as "order" pick none. */

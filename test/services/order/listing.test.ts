@@ -81,7 +81,9 @@ describe.each(STORES)("a customer's orders on %s", (store) => {
   test('a word that an old order happens to hold does not pick it, and its name does', async () => {
     const lights = { ...shipped('delivered'), items: [{ name: 'Christmas lights' }] };
     const { client, ids } = await customerWith({ items: [{ name: 'Galaxy phone 128GB' }] }, lights);
-    expect(idsIn(await client.ask('Where is my order? I need it before Christmas'))).toEqual(ids);
+    const asked = await client.ask('Where is my order? I need it before Christmas');
+    expect(idsIn(asked)).toEqual(ids);
+    expect((await reply(client, asked, 'the Christmas one')).data.order.id).toBe(ids[1]);
     expect((await client.ask('Where are my lights?')).data.order.id).toBe(ids[1]);
     expect((await client.ask('Where is my Galaxy phone 128GB?')).data.order.id).toBe(ids[0]);
     expect((await client.ask('Where is my phone, order 99999?')).data.found).toBe(false);
